@@ -1,11 +1,19 @@
 //! The one error that leaves the library.
 
+use std::io;
+use std::path::Path;
+
+use words::{counted, describe};
+
+use crate::Diagnostic;
+
 /// Why there is no result. It displays as the message that the command line prints.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    diagnostics: Vec<Diagnostic>,
 }
 
 /// What an [`Error`] is about.
@@ -26,11 +34,27 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl ToString) -> Self {
-        Self { kind, message: message.to_string() }
+        Self { kind, message: message.to_string(), diagnostics: Vec::new() }
     }
 
     pub(crate) fn input(message: impl ToString) -> Self {
         Self::new(ErrorKind::Input, message)
+    }
+
+    /// `more` is how many errors there are beyond these.
+    pub(crate) fn rules(diagnostics: Vec<Diagnostic>, more: usize) -> Self {
+        let mut shown: Vec<String> = diagnostics.iter().map(ToString::to_string).collect();
+        shown.extend((more > 0).then(|| format!("and {}", counted(more, "more error"))));
+        Self { kind: ErrorKind::Rules, message: shown.join("\n\n"), diagnostics }
+    }
+
+    pub(crate) fn unwritten(path: &Path, cause: &io::Error) -> Self {
+        Self::new(ErrorKind::Output, format!("cannot write `{}`: {}", path.display(), describe(cause)))
+    }
+
+    /// The errors in the rules that the message shows, each with its place.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
     }
 
     /// What it is about.

@@ -19,40 +19,60 @@
 //! assert!(evaluation.explain("b")?.to_string().starts_with("b is refused: quote_not_found"));
 //! # Ok::<(), groundrules::Error>(())
 //! ```
+//!
+//! With `default-features = false` it only decides. These features add to it:
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `tools` | all that starts a process or opens a socket |
+//! | `parquet` | verdicts as Parquet |
+//! | `report` | the HTML report |
+//! | `cli` | the command, with `parquet` and `report` |
 
-mod audit;
-mod check;
-mod cite;
+#![warn(missing_docs)]
+
+// The command is written against the public API alone, which `tests/layers.rs` proves.
+#[cfg(feature = "cli")]
+extern crate self as groundrules;
+
+pub mod cite;
+#[cfg(feature = "cli")]
 mod cli;
-mod columns;
-mod compare;
-mod engine;
+pub mod compare;
+mod conversion;
+mod diagnostic;
 mod error;
-mod evidence;
-mod explain;
 mod files;
-mod ledger;
+mod judge;
+pub mod ledger;
 mod log;
-mod page;
+mod options;
 mod policy;
-#[cfg(feature = "python")]
-mod python;
-mod questions;
-mod report;
-#[cfg(any(test, feature = "python"))]
-mod shards;
-mod suite;
-mod symbols;
-mod syntax;
+pub mod review;
+// It serves the Python package of the same version, and may change with any release.
+#[doc(hidden)]
+pub mod shards;
+pub mod suite;
 mod template;
 #[cfg(feature = "tools")]
-mod tools;
-mod value;
-mod words;
+pub mod tools;
+mod views;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
+pub use conversion::Conversion;
+pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind};
-pub use explain::Explanation;
-pub use log::Input;
-pub use policy::{ClaimCounts, Counts, Evaluation, Match, Need, Options, Policy, Status, Summary, Verdict};
+pub use judge::{
+    ClaimCounts, Counts, Database, Evaluation, FailOn, GroupBy, Match, Need, Rows, Status, Summary, Verdict,
+};
+pub use log::{Format, Input};
+pub use options::Options;
+pub use policy::Policy;
+pub use views::audit::Audit;
+pub use views::explain::{Application, Explanation, Folded, Standing, Step};
+pub use views::export::RowFormat;
+pub use views::overview::Overview;
+#[cfg(feature = "report")]
+pub use views::report::{Report, ReportSettings};

@@ -1,8 +1,10 @@
 """Exceptions and warnings. Their messages are those of the command line."""
 
+import json
 import sys
 import warnings
 from collections.abc import Iterable
+from typing import Any
 
 
 class Error(Exception):
@@ -11,6 +13,11 @@ class Error(Exception):
 
 class RulesError(Error):
     """The rules have errors. The message shows each in its text."""
+
+    def __init__(self, message: str = "", diagnostics: str = "[]"):
+        super().__init__(message)
+        #: Each error as a dict with its `code`, `message`, `file`, `line` and `span`.
+        self.diagnostics: list[dict[str, Any]] = json.loads(diagnostics)
 
 
 class InputError(Error, ValueError):

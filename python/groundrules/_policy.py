@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -52,6 +53,12 @@ class Policy:
     def warnings(self) -> list[str]:
         """What `groundrules check` warns of. Each was also given as a `RulesWarning`."""
         return self._native.warnings()
+
+    @property
+    def diagnostics(self) -> list[dict[str, Any]]:
+        """The same warnings as dicts, each with its `code`, `message`, `file`, `line` and `span`."""
+        diagnostics: list[dict[str, Any]] = json.loads(self._native.diagnostics())
+        return diagnostics
 
     def evaluate(
         self,

@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import json
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from . import _native, _notebook
+from ._errors import LogWarning, warn
+from ._values import Path
 
 if TYPE_CHECKING:
     import pyarrow
+
+_CELL_TYPES: dict[str, Callable[[str], object]] = {
+    "text": str,
+    "int": int,
+    "decimal": Decimal,
+    "time": str,
+}
 
 
 class Explanation(str):
@@ -31,18 +41,31 @@ class Result:
 
     def __init__(self, evaluation: _native.Evaluation):
         self._native = evaluation
+        self._kept: dict[str, Any] = {}
 
-    @cached_property
+    def _parsed_once(self, name: str, to_json: Callable[[], str]) -> Any:
+        # `functools.cached_property` takes a lock for the whole class, which a `fork` can leave held for good.
+        if name not in self._kept:
+            self._kept.setdefault(name, json.loads(to_json()))
+        return self._kept[name]
+
+    @property
     def summary(self) -> dict[str, Any]:
         """What `groundrules eval --format json` prints."""
-        summary: dict[str, Any] = json.loads(self._native.summary())
+        summary: dict[str, Any] = self._parsed_once("summary", self._native.summary)
         return summary
 
-    @cached_property
+    @property
     def verdicts(self) -> list[dict[str, Any]]:
         """The lines of `groundrules eval --format jsonl`, in natural order of ids."""
-        verdicts: list[dict[str, Any]] = json.loads(self._native.verdicts())
+        verdicts: list[dict[str, Any]] = self._parsed_once("verdicts", self._native.verdicts)
         return verdicts
+
+    @property
+    def questions(self) -> list[dict[str, Any]]:
+        """The open questions, as `groundrules ask` lists them. Those that most claims need come first."""
+        questions: list[dict[str, Any]] = self._parsed_once("questions", self._native.questions)
+        return questions
 
     @property
     def warnings(self) -> list[str]:
@@ -55,6 +78,34 @@ class Result:
         explanation = Explanation(text)
         explanation._json = tree
         return explanation
+
+    def query(self, relation: str, *, possible: bool = False) -> list[dict[str, Any]]:
+        """A relation's certain rows, or those that are only possible, sorted and by column name."""
+        columns, rows = json.loads(self._native.query(relation, possible))
+        return [
+            {name: _CELL_TYPES[kind](cell) for (name, kind), cell in zip(columns, row, strict=True)}
+            for row in rows
+        ]
+
+    def answer(self, answers: Mapping[str, str | tuple[str, str]], *, by: str) -> list[dict[str, Any]]:
+        """The dated `answer` events to keep with the log. This result stays as it is.
+
+        Args:
+            answers: For the `id` of each question, an answer, or an answer and the reason for it.
+            by: Who gives them.
+        """
+        given = [(id, said, "") if isinstance(said, str) else (id, *said) for id, said in answers.items()]
+        return [json.loads(line) for line in self._native.answer(by, given).split("\n") if line]
+
+    def audit(self, by: str | None = None) -> dict[str, Any]:
+        """What `groundrules audit --format json` prints, perhaps by `prompt` or by `model`."""
+        audit: dict[str, Any] = json.loads(self._native.audit(by))
+        return audit
+
+    def report(self, path: Path, *, by: str | None = None, max_claims: int | None = None) -> None:
+        """Writes the page of `groundrules report`."""
+        omissions = self._native.report(path, by, max_claims)
+        warn((f"the report leaves out {what}" for what in omissions), LogWarning)
 
     def to_arrow(self) -> pyarrow.Table:
         """The table of `-o verdicts.parquet`. It needs `groundrules[arrow]`."""

@@ -6,7 +6,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,6 +39,27 @@ def test_it_works_in_a_child_that_was_forked_after_its_first_use(threads):
     expected = judge(policy, 0, threads)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(judge, [policy, 0, threads]).get(timeout=120) == expected
+
+
+@posix_only
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_reads_verdicts_though_another_thread_was_reading_some_at_the_fork():
+    is_reading, may_end = threading.Event(), threading.Event()
+
+    def slow_verdicts():
+        is_reading.set()
+        may_end.wait()
+        return "[]"
+
+    slow = groundrules.Result(SimpleNamespace(verdicts=slow_verdicts))
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(lambda: slow.verdicts)
+        is_reading.wait()
+        try:
+            with multiprocessing.get_context("fork").Pool(1) as pool:
+                assert pool.apply_async(judge, [groundrules.Policy(), 0]).get(timeout=120)
+        finally:
+            may_end.set()
 
 
 @posix_only

@@ -3,23 +3,24 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use data_encoding::HEXLOWER;
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
+use words::{describe, natural_order};
 
-use crate::Error;
-use crate::files::{decode, describe, read_bytes};
-use crate::words::natural_order;
+use crate::files::{decode, read_bytes};
+use crate::{Error, Options};
 
-/// What is under a folder. Each list is in natural order of names.
+/// The documents under a folder, in natural order of names.
 #[derive(Default)]
 pub struct Folder {
-    pub documents: Vec<Document>,
-    pub left_out: Vec<LeftOut>,
-    /// Files and folders whose names start with a dot.
-    pub hidden: Vec<String>,
+    pub(super) name: String,
+    pub(super) documents: Vec<Document>,
+    pub(super) left_out: Vec<LeftOut>,
+    hidden: Vec<String>,
 }
 
 pub struct Document {
@@ -30,20 +31,22 @@ pub struct Document {
     pub text: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct LeftOut {
     pub source: String,
     pub cause: String,
 }
 
 impl Folder {
-    pub fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self, Error> {
+    /// Reads a folder with its subfolders, in the [encoding](Options::encoding) that `options` name.
+    pub fn read(path: &Path, options: &Options) -> Result<Self, Error> {
         let root = path.read_dir().and_then(|_| path.canonicalize()).map_err(|error| {
             Error::input(format!("cannot read the folder `{}`: {}", path.display(), describe(&error)))
         })?;
-        let mut folder = Self::default();
+        let mut folder = Self { name: path.display().to_string(), ..Self::default() };
         let files = folder.walk(&root);
-        let texts: Vec<_> = files.par_iter().map(|file| text_of(file, &root, encoding)).collect();
+        let texts: Vec<_> =
+            files.par_iter().map(|file| text_of(file, &root, options.read.encoding)).collect();
         for (file, text) in files.iter().zip(texts) {
             let name = name_of(file, &root);
             match text {
@@ -55,6 +58,16 @@ impl Folder {
         folder.left_out.sort_by(|a, b| natural_order(&a.source, &b.source));
         folder.hidden.sort_by(|a, b| natural_order(a, b));
         Ok(folder)
+    }
+
+    /// Each file that could not be read, with the cause.
+    pub fn left_out(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.left_out.iter().map(|file| (file.source.as_str(), file.cause.as_str()))
+    }
+
+    /// The files and folders whose names start with a dot. They are not searched.
+    pub fn hidden(&self) -> &[String] {
+        &self.hidden
     }
 
     /// All that is neither hidden nor a folder.
@@ -101,7 +114,7 @@ fn text_of(file: &Path, root: &Path, encoding: Option<&'static Encoding>) -> io:
     let has_zeros = |bytes: &[u8]| memchr::memchr(0, bytes).is_some();
     match decode(&bytes, encoding) {
         Ok(text) if !has_zeros(text.as_bytes()) => {
-            let revision = hex::encode(Sha256::digest(text.as_bytes()));
+            let revision = HEXLOWER.encode(&Sha256::digest(text.as_bytes()));
             Ok((text.into_owned(), revision))
         }
         _ if has_zeros(&bytes) => refuse("it is not plain text"),

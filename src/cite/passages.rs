@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use evidence::{Span, sentence};
 use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
-
-use crate::evidence::{Span, sentence};
 
 /// A passage ends with the sentence that takes it past this many bytes.
 const ENOUGH: usize = 700;

@@ -1,10 +1,11 @@
 //! Offers passages to a model, and has `std.verbatim` judge which ones its reply selects.
 
+use data_encoding::HEXLOWER;
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::Passage;
+use super::ranking::Passage;
 use crate::{Error, Input, Options, Policy, Status};
 
 const PACK: &str = "std.verbatim";
@@ -17,7 +18,7 @@ ID is the passage's id. If no passage answers the question, reply with []."#;
 /// A question, and the passages that a model may choose from.
 pub struct Offer<'a> {
     pub query: &'a str,
-    pub passages: &'a [Passage<'a>],
+    pub passages: &'a [Passage],
 }
 
 /// What became of a reply. It holds none of the reply's text.
@@ -36,7 +37,7 @@ pub struct Item {
     pub reasons: Vec<String>,
 }
 
-impl<'a> Offer<'a> {
+impl Offer<'_> {
     /// Passages are JSON, so that no document's text can pass for another passage.
     pub fn prompt(&self) -> String {
         let line =
@@ -49,7 +50,8 @@ impl<'a> Offer<'a> {
     pub fn log(&self, reply: Option<&str>) -> String {
         let prompt = self.prompt();
         // Another reply is another request, so that any number of these logs can be read as one.
-        let id = format!("cite-{}", hex::encode(&Sha256::digest(json!([prompt, reply]).to_string())[..6]));
+        let id =
+            format!("cite-{}", HEXLOWER.encode(&Sha256::digest(json!([prompt, reply]).to_string())[..6]));
         let sources = self.passages.iter().map(|passage| {
             json!({
                 "type": "source", "id": passage.id, "kind": "passage", "revision": passage.revision,
@@ -67,7 +69,7 @@ impl<'a> Offer<'a> {
     }
 
     /// The passages whose selection is accepted, each once and in the reply's order, and what else it holds.
-    pub fn judge(&self, reply: &str) -> Result<(Vec<Passage<'a>>, Selection), Error> {
+    pub fn judge(&self, reply: &str) -> Result<(Vec<Passage>, Selection), Error> {
         let log = Input::text("the reply's log", self.log(Some(reply)));
         let evaluation = Policy::load(PACK)?.evaluate(&[log], &Options::default())?;
         let (mut selected, mut not_accepted) = (Vec::new(), Vec::new());

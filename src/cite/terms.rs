@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use bm25::{Embedding, TokenEmbedder, TokenEmbedding, Tokenizer};
+use evidence::{is_hangul, is_invisible, is_unspaced};
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
-
-use crate::evidence::{is_hangul, is_invisible, is_unspaced};
 
 /// Words that make a query a question, and say nothing of its topic.
 const FILLERS: &str = "a an and are as at be by can did do does for from how i in is it many much my of on or \

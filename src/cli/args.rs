@@ -1,18 +1,15 @@
 //! The flags that several commands share, and how they become a policy and a log.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use groundrules::{Database, Evaluation, Format, GroupBy, Input, Options, Policy};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use strum::VariantArray;
+use words::counted;
 
-use super::output;
-use crate::log::Format;
-use crate::policy::{Database, GroupBy, STANDARD_PACK};
-use crate::words::counted;
-use crate::{Error, Evaluation, Input, Options, Policy};
+use super::{Failure, output};
 
 /// A smaller log is judged before a progress bar could be read.
 const LARGE_LOG: u64 = 16 << 20;
@@ -21,7 +18,7 @@ const LARGE_LOG: u64 = 16 << 20;
 #[command(next_help_heading = "Rules")]
 pub struct PolicyArgs {
     /// A rule file, or the name of a pack
-    #[arg(long, value_name = "FILE", default_value = STANDARD_PACK)]
+    #[arg(long, value_name = "FILE", default_value = Policy::STANDARD)]
     pub rules: PathBuf,
     /// A CSV, TSV or JSONL table named after its relation, or a folder of them (repeatable)
     #[arg(long, value_name = "PATH")]
@@ -63,14 +60,6 @@ pub struct Shared {
     pub log: LogArgs,
 }
 
-/// For a command with one result, which a person or a script reads.
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum TextOrJson {
-    #[default]
-    Text,
-    Json,
-}
-
 /// Parses a flag into an enum that knows nothing of the command line.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
@@ -85,46 +74,44 @@ pub fn prompt_or_model() -> impl TypedValueParser<Value = GroupBy> {
 }
 
 /// `-` is standard input.
+pub fn input(path: impl AsRef<Path>) -> Input {
+    if path.as_ref() == Path::new("-") { Input::Stdin } else { Input::path(path.as_ref()) }
+}
+
 pub fn inputs(paths: &[PathBuf]) -> Vec<Input> {
-    paths
-        .iter()
-        .map(|path| if path == Path::new("-") { Input::Stdin } else { Input::Path(path.clone()) })
-        .collect()
+    paths.iter().map(input).collect()
 }
 
 impl PolicyArgs {
-    pub fn load(&self, options: &Options) -> Result<Policy, Error> {
+    pub fn load(&self, options: &Options) -> Result<Policy, Failure> {
         let policy = Policy::load(&self.rules)?;
-        self.facts
-            .iter()
-            .try_fold(policy, |policy, path| policy.with_encoded_facts(path, options.read.encoding))
+        Ok(self.facts.iter().try_fold(policy, |policy, path| policy.with_encoded_facts(path, options))?)
     }
 }
 
 impl LogArgs {
-    pub fn options(&self) -> Result<Options, Error> {
-        let mut options = Options::default().keep_going(self.keep_going);
-        options.read.format = self.from;
-        options.read.keeps_read_replies = self.keeps_read_replies;
-        options.read.sources.clone_from(&self.sources);
-        options.read.map.clone_from(&self.map);
-        self.encoding.iter().try_fold(options, |options, name| options.encoding(name))
+    pub fn options(&self) -> Result<Options, Failure> {
+        let options = Options::default().keep_going(self.keep_going).keep_replies(self.keeps_read_replies);
+        let options = self.from.into_iter().fold(options, Options::format);
+        let options = self.sources.iter().fold(options, Options::sources);
+        let options = self.map.iter().fold(options, Options::map);
+        Ok(self.encoding.as_deref().into_iter().try_fold(options, Options::encoding)?)
     }
 }
 
 impl Shared {
-    pub fn options(&self) -> Result<Options, Error> {
+    pub fn options(&self) -> Result<Options, Failure> {
         Ok(self.policy.max_rows.into_iter().fold(self.log.options()?, Options::max_rows))
     }
 
     /// Fails if `output` is among the files that the command reads.
-    pub fn protect_inputs(&self, output: &Path, logs: &[PathBuf]) -> Result<(), Error> {
+    pub fn protect_inputs(&self, output: &Path, logs: &[PathBuf]) -> Result<(), Failure> {
         let (PolicyArgs { rules, facts, .. }, LogArgs { map, sources, .. }) = (&self.policy, &self.log);
         output::protect_inputs(output, logs.iter().chain(facts).chain([rules]).chain(map).chain(sources))
     }
 
     /// Reads the rules, the tables and the logs, and judges every claim. Warnings are printed.
-    pub fn judge(&self, logs: &[PathBuf]) -> Result<Evaluation, Error> {
+    pub fn judge(&self, logs: &[PathBuf]) -> Result<Evaluation, Failure> {
         let evaluation = self.with_database(logs, Database::judge)?;
         evaluation.warnings().iter().for_each(output::warning);
         Ok(evaluation)
@@ -134,22 +121,20 @@ impl Shared {
     pub fn with_database<T>(
         &self,
         logs: &[PathBuf],
-        work: impl FnOnce(Database) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let mut options = self.options()?;
+        work: impl FnOnce(Database) -> Result<T, groundrules::Error>,
+    ) -> Result<T, Failure> {
+        let options = self.options()?;
         let policy = self.policy.load(&options)?;
-        if !policy.warnings.is_empty() {
-            let (count, rules) =
-                (counted(policy.warnings.len(), "warning"), output::shell_word(&self.policy.rules));
+        if let count @ 1.. = policy.warnings().len() {
+            let (count, rules) = (counted(count, "warning"), output::shell_word(&self.policy.rules));
             output::warning(format!("the rules have {count}; `groundrules check {rules}` shows more"));
         }
         let bar =
             progress_bar(logs.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum());
         let shown = bar.clone();
-        options.read.progress = Some(Arc::new(move |bytes| shown.inc(bytes)));
-        let database = policy.open(&inputs(logs), &options)?;
+        let database = policy.open(&inputs(logs), &options.on_progress(move |bytes| shown.inc(bytes)))?;
         bar.set_message("judging");
-        work(database)
+        Ok(work(database)?)
     }
 
     /// The flags as they were given, each after a space, for a command to type next.
@@ -157,7 +142,8 @@ impl Shared {
         let (PolicyArgs { rules, facts, max_rows }, LogArgs { from, sources, map, encoding, keep_going, .. }) =
             (&self.policy, &self.log);
         let flag = |name: &str, value: &dyn AsRef<Path>| format!(" --{name} {}", output::shell_word(value));
-        let mut flags = String::from_iter((rules != Path::new(STANDARD_PACK)).then(|| flag("rules", rules)));
+        let mut flags =
+            String::from_iter((rules != Path::new(Policy::STANDARD)).then(|| flag("rules", rules)));
         flags.extend(facts.iter().map(|path| flag("facts", path)));
         flags.extend(max_rows.map(|rows| flag("max-rows", &rows.to_string())));
         flags.extend(from.map(|format| flag("from", &<&str>::from(format))));

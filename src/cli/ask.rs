@@ -1,18 +1,16 @@
 //! `ask`: the open questions, as CSV or one by one in the terminal.
 
-use std::io::Cursor;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hashbrown::HashSet;
+use groundrules::review::{Question, save_sheet, write_sheet};
+use groundrules::{Evaluation, Status};
+use words::counted;
 
 use super::answer::Signature;
 use super::args::Shared;
-use super::{Exit, interview, output};
-use crate::policy::Database;
-use crate::questions::{OpenQuestion, open_questions, sheet};
-use crate::words::counted;
-use crate::{Error, Evaluation, Status};
+use super::{Exit, Failure, interview, output};
 
 /// List the open questions that hold claims back, for a person to answer
 #[derive(Args)]
@@ -39,39 +37,34 @@ pub struct Ask {
 }
 
 impl Ask {
-    pub fn run(self) -> Result<Exit, Error> {
+    pub fn run(self) -> Result<Exit, Failure> {
         if let Some(signature) = &self.signature {
             if self.logs.iter().any(|log| log == Path::new("-")) {
-                return Err(Error::input(
+                return Err(Failure::new(
                     "`--interactive` reads keys from standard input, so name the log's file",
                 ));
             }
-            let (mut recorder, logs) = signature.recorder(&self.logs)?;
+            let (mut reviewer, logs) = signature.reviewer(&self.logs)?;
             let evaluation = self.shared.judge(&logs)?;
-            let exit = Exit::after(evaluation.log());
-            return interview::hold(evaluation, &mut recorder).map(|()| exit);
+            let exit = Exit::after(evaluation.database());
+            return interview::hold(evaluation, &mut reviewer, signature).map(|()| exit);
         }
         let evaluation = self.shared.judge(&self.logs)?;
-        let (database, questions) = (&evaluation.database, open_questions(&evaluation)?);
-        let mut text = Vec::new();
-        sheet::write(&questions, database, &mut text).map_err(Error::input)?;
+        let questions = evaluation.questions()?;
         match &self.output {
-            None => output::print(|out| out.write_all(&text))?,
+            None => output::print(|out| write_sheet(&questions, out))?,
             Some(path) => {
                 self.shared.protect_inputs(path, &self.logs)?;
-                protect_answers(path, &questions, database)?;
-                // Without the mark, Excel reads the file in the system's code page.
-                let mark = if text.is_ascii() { "" } else { "\u{feff}" };
-                output::save(path, |out| out.write_all(mark.as_bytes()).and_then(|()| out.write_all(&text)))?;
+                save_sheet(&questions, path)?;
             }
         }
         self.tell(&questions, &evaluation);
-        Ok(Exit::after(evaluation.log()))
+        Ok(Exit::after(evaluation.database()))
     }
 
-    fn tell(&self, questions: &[OpenQuestion], evaluation: &Evaluation) {
-        let held: HashSet<usize> = questions.iter().flat_map(|open| open.claims.iter().copied()).collect();
-        let unknown = evaluation.statuses.iter().filter(|&&status| status == Status::Unknown).count();
+    fn tell(&self, questions: &[Question], evaluation: &Evaluation) {
+        let held: HashSet<&String> = questions.iter().flat_map(|open| &open.claims).collect();
+        let unknown = evaluation.statuses().filter(|&(_, status)| status == Status::Unknown).count();
         output::note(format!(
             "{}, for {}",
             counted(questions.len(), "open question"),
@@ -89,29 +82,5 @@ impl Ask {
                 "fill in `answer`, and then: groundrules answer {words}{flags} --by NAME {keep}"
             ));
         }
-    }
-}
-
-/// A sheet that somebody has filled in must not be lost to an empty one.
-fn protect_answers(path: &Path, questions: &[OpenQuestion], database: &Database) -> Result<(), Error> {
-    let Some(Ok(bytes)) = path.is_file().then(|| std::fs::read(path)) else { return Ok(()) };
-    let has_questions = sheet::first_question_line(&bytes).is_some();
-    let filled: HashSet<String> = match sheet::read(Box::new(Cursor::new(bytes)), None) {
-        Ok((rows, _)) => rows.into_iter().map(|row| row.id).collect(),
-        Err(fault) if has_questions => {
-            let fault = fault.in_file(path.display());
-            return Err(Error::input(format!("write to another file, since this may hold answers: {fault}")));
-        }
-        Err(_) => return Ok(()),
-    };
-    let is_unrecorded =
-        |open: &&OpenQuestion| open.cause != "conflict" && filled.contains(&open.question.id(database));
-    match questions.iter().filter(is_unrecorded).count() {
-        0 => Ok(()),
-        count => Err(Error::input(format!(
-            "`{}` has {} that the logs lack; record them with `groundrules answer`, or write to another file",
-            path.display(),
-            counted(count, "answer")
-        ))),
     }
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use groundrules::Options;
+use words::{counted, printable};
 
 use super::args::PolicyArgs;
-use super::{Exit, output};
-use crate::words::{counted, printable};
-use crate::{Error, Options};
+use super::{Exit, Failure, output};
 
 /// Find the errors in a rule file, and the ways in which it may fail open
 #[derive(Args)]
@@ -26,7 +26,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(mut self) -> Result<Exit, Error> {
+    pub fn run(mut self) -> Result<Exit, Failure> {
         self.policy.rules = self.file.unwrap_or(self.policy.rules);
         let warnings = self.policy.load(&Options::default())?.warnings();
         warnings.iter().for_each(|warning| output::tell("", &format!("{warning}\n\n")));

@@ -1,21 +1,15 @@
 //! `cite`: passages for a query, copied from their sources.
 
-use std::io::Read;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use serde::Serialize;
+use groundrules::Options;
+use groundrules::cite::Folder;
+use words::listed;
 
-use super::{Exit, output};
-use crate::cite::{Folder, LeftOut, Offer, Passage, Query, Selection};
-use crate::files::limits::REPLY_BYTES;
-use crate::files::{decode, describe, read_text};
-use crate::page::{DIM, Page, STRONG, paint};
-use crate::words::{counted, listed};
-use crate::{Error, Options};
-
-const NOTICE: &str = "Passages are copied from their sources. This command does not summarize.";
+use super::args::input;
+use super::{Exit, Failure, output};
 
 /// Find passages for a query, and print them verbatim
 #[derive(Args)]
@@ -59,120 +53,29 @@ enum Printed {
     Log,
 }
 
-#[derive(Serialize)]
-struct Citations<'a> {
-    query: &'a str,
-    notice: &'a str,
-    passages: &'a [Passage<'a>],
-    searched: usize,
-    left_out: &'a [LeftOut],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    selection: Option<&'a Selection>,
-}
-
 impl Cite {
-    pub fn run(self) -> Result<Exit, Error> {
+    pub fn run(self) -> Result<Exit, Failure> {
         if self.format == Printed::Prompt && self.reply.is_some() {
-            return Err(Error::input(
+            return Err(Failure::new(
                 "`--reply` reads the answer to the prompt, so `--format` cannot be `prompt`",
             ));
         }
-        let query = Query::new(&self.query)?;
-        let reply = self.reply.as_deref().map(read_reply).transpose()?;
-        let folder = self.read_sources()?;
-        let ranked = query.rank(&folder.documents, self.top.get());
-        let offer = Offer { query: &self.query, passages: &ranked };
-        let judged = reply.as_deref().map(|reply| offer.judge(reply)).transpose()?;
-        let citations = Citations {
-            query: &self.query,
-            notice: NOTICE,
-            passages: judged.as_ref().map_or(&ranked, |(selected, _)| selected),
-            searched: folder.documents.len(),
-            left_out: &folder.left_out,
-            selection: judged.as_ref().map(|(_, selection)| selection),
-        };
+        let options = self.encoding.as_deref().into_iter().try_fold(Options::default(), Options::encoding)?;
+        let folder = Folder::read(&self.sources, &options)?;
+        folder.left_out().for_each(|(file, cause)| output::warning(format!("left out `{file}`: {cause}")));
+        if !folder.hidden().is_empty() {
+            output::note(format!("hidden, and not searched: {}", listed(folder.hidden())));
+        }
+        let found = folder.cite(&self.query, self.top.get())?;
+        let citations = self.reply.iter().try_fold(found, |found, reply| found.select(&input(reply)))?;
         match self.format {
-            Printed::Text => output::print_page(&citations.page())?,
+            Printed::Text => output::print_page(&citations)?,
             Printed::Json => output::print_json(&citations)?,
-            Printed::Prompt => output::print(|out| out.write_all(offer.prompt().as_bytes()))?,
-            Printed::Log => output::print(|out| out.write_all(offer.log(reply.as_deref()).as_bytes()))?,
+            Printed::Prompt => output::print(|out| out.write_all(citations.prompt().as_bytes()))?,
+            Printed::Log => output::print(|out| out.write_all(citations.log().as_bytes()))?,
         }
-        Ok(match citations.selection.filter(|selection| !selection.is_clean()) {
-            Some(selection) => {
-                warn_of(selection);
-                Exit::GateTripped
-            }
-            None if folder.left_out.is_empty() => Exit::Done,
-            None => Exit::LinesLeftOut,
-        })
-    }
-
-    fn read_sources(&self) -> Result<Folder, Error> {
-        let options =
-            self.encoding.iter().try_fold(Options::default(), |options, name| options.encoding(name))?;
-        let folder = Folder::read(&self.sources, options.read.encoding)?;
-        for LeftOut { source, cause } in &folder.left_out {
-            output::warning(format!("left out `{source}`: {cause}"));
-        }
-        if !folder.hidden.is_empty() {
-            output::note(format!("hidden, and not searched: {}", listed(&folder.hidden)));
-        }
-        if folder.documents.is_empty() {
-            return Err(Error::input(format!(
-                "the folder `{}` has no text to search",
-                self.sources.display()
-            )));
-        }
-        Ok(folder)
-    }
-}
-
-fn read_reply(path: &Path) -> Result<String, Error> {
-    let piped = || {
-        let mut bytes = Vec::new();
-        std::io::stdin().take(REPLY_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        decode(&bytes, None).map(Into::into)
-    };
-    let reply = if path == Path::new("-") { piped() } else { read_text(path) };
-    reply.map_err(|error| {
-        Error::input(format!("cannot read the reply `{}`: {}", path.display(), describe(&error)))
-    })
-}
-
-fn warn_of(selection: &Selection) {
-    if selection.outcome == "malformed" {
-        output::warning(
-            r#"the reply is malformed; it should be like `[{"property": "passage", "value": "ID"}]`"#,
-        );
-    }
-    for item in &selection.not_accepted {
-        output::warning(match item.reasons.as_slice() {
-            [] => format!("`{}` is a bad item", item.claim),
-            reasons => format!("`{}` is {}: {}", item.claim, item.status, reasons.join(", ")),
-        });
-    }
-}
-
-impl Citations<'_> {
-    fn page(&self) -> Page {
-        let mut page = Page::default();
-        for (passage, rank) in self.passages.iter().zip(1..) {
-            let Passage { source, revision, start, end, score, .. } = passage;
-            let place = format!("  characters {start}-{end}, revision {revision:.12}, score {score:.2}");
-            page.line(0, [paint(STRONG, format!("{rank}. {source}")), paint(DIM, place)]);
-            for line in passage.text.lines().flat_map(|line| line.split('\r')) {
-                page.text(3, format!("> {}", line.replace('\t', "    ")));
-            }
-            page.blank();
-        }
-        let (found, files) = (counted(self.passages.len(), "passage"), counted(self.searched, "file"));
-        let verb = if self.selection.is_some() { "selected from" } else { "found in" };
-        let left_out = match self.left_out.len() {
-            0 => String::new(),
-            count => format!("; {} left out", counted(count, "more file")),
-        };
-        page.text(0, format!("{found} {verb} {files}{left_out}."));
-        page.line(0, [paint(DIM, NOTICE)]);
-        page
+        let Some(faults) = citations.faults() else { return Ok(Exit::done_but_for(folder.left_out().len())) };
+        faults.iter().for_each(output::warning);
+        Ok(Exit::GateTripped)
     }
 }

@@ -3,8 +3,7 @@
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::{Cli, Exit, output};
-use crate::Error;
+use super::{Cli, Exit, Failure, output};
 
 /// Print a script that lets your shell complete commands and flags
 #[derive(Args)]
@@ -19,7 +18,7 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Exit, Error> {
+    pub fn run(self) -> Result<Exit, Failure> {
         // The generator panics where it cannot write, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "groundrules", &mut script);

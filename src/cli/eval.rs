@@ -3,14 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use groundrules::{FailOn, GroupBy, RowFormat};
+use words::counted;
 
 use super::args::{Shared, one_of};
-use super::rows::RowFormat;
-use super::{Exit, output, summary};
-use crate::policy::GroupBy;
-use crate::policy::calls::unmade_calls;
-use crate::words::counted;
-use crate::{Error, Evaluation, Status, Summary};
+use super::{Exit, Failure, output, summary};
 
 /// Give each claim a verdict, and summarize
 #[derive(Args)]
@@ -62,7 +59,7 @@ enum Gate {
 }
 
 impl Eval {
-    pub fn run(self) -> Result<Exit, Error> {
+    pub fn run(self) -> Result<Exit, Failure> {
         let printed_rows = match self.format {
             Printed::Jsonl => Some(RowFormat::Jsonl),
             Printed::Csv => Some(RowFormat::Csv),
@@ -76,79 +73,49 @@ impl Eval {
         if let Some((path, format)) = file {
             self.shared.protect_inputs(path, &self.logs)?;
             if printed_rows.is_some_and(|printed| printed != format) {
-                return Err(Error::input(
+                return Err(Failure::new(
                     "with `-o`, the extension sets the rows' format, and `--format` is `text` or `json`",
                 ));
             }
         }
         let evaluation = self.shared.judge(&self.logs)?;
-        if let Some((path, format)) = file {
-            output::save(path, |out| format.write(&evaluation, out))?;
-        }
+        self.output.iter().try_for_each(|path| evaluation.save(path))?;
         match printed_rows.filter(|_| file.is_none()) {
             Some(format) => {
-                output::print(|out| format.write(&evaluation, out))?;
+                output::print(|out| evaluation.write(format, out))?;
                 // Rows are about claims, so they alone would hide what never became one.
-                losses(&evaluation)
-                    .for_each(|loss| output::warning(format!("the log has {loss}; the summary tells more")));
+                for loss in evaluation.losses() {
+                    output::warning(format!("the log has {loss}; the summary tells more"));
+                }
             }
-            None if self.format == Printed::Json => output::print_json(&Summary::of(&evaluation, self.by))?,
+            None if self.format == Printed::Json => {
+                output::print_json(
+                    &self.by.map_or_else(|| evaluation.summary(), |by| evaluation.summary_by(by)),
+                )?;
+            }
             None => {
-                let summary = Summary::of(&evaluation, self.by);
                 let logs = self.logs.iter().map(output::shell_word).collect::<Vec<_>>().join(" ");
-                let flags = self.shared.flags();
-                output::print_page(&summary::page(
-                    &evaluation,
-                    &summary,
-                    &logs,
-                    &flags,
-                    self.output.as_deref(),
-                ))?;
+                summary::print(&evaluation, self.by, &logs, &self.shared.flags(), self.output.as_deref())?;
             }
         }
-        let mut causes: Vec<String> = self.fail_on.iter().flat_map(|gate| gate.causes(&evaluation)).collect();
-        if let Some(calls) = some(unmade_calls(&evaluation.database)?, "pending call") {
-            output::warning(format!("the rules have {calls}, for `groundrules run` to make"));
-            causes.extend(self.fail_on.contains(&Gate::Unknown).then_some(calls));
+        if let calls @ 1.. = evaluation.pending_calls()? {
+            output::warning(format!(
+                "the rules have {}, for `groundrules run` to make",
+                counted(calls, "pending call")
+            ));
         }
+        let gates = self.fail_on.iter().map(|gate| match gate {
+            Gate::Refused => FailOn::Refused,
+            Gate::Unknown => FailOn::Unknown,
+            Gate::Missing => FailOn::Missing,
+        });
+        let causes = evaluation.failures(&gates.collect::<Vec<_>>())?;
         if !causes.is_empty() {
             output::note(format!("`--fail-on` tripped on {}", causes.join(", ")));
         }
-        let exit = if causes.is_empty() { Exit::after(evaluation.log()) } else { Exit::GateTripped };
+        let exit = if causes.is_empty() { Exit::after(evaluation.database()) } else { Exit::GateTripped };
         // The process is about to end, which frees a large log faster than its destructors would.
         std::mem::forget(evaluation);
         Ok(exit)
     }
-}
-
-impl Gate {
-    fn causes(self, evaluation: &Evaluation) -> Vec<String> {
-        let claims = |status: Status| {
-            some(
-                evaluation.binding_statuses().filter(|&other| other == status).count(),
-                &format!("{status} claim"),
-            )
-        };
-        let log = evaluation.log();
-        match self {
-            Self::Refused => claims(Status::Refused).into_iter().collect(),
-            Self::Missing => some(evaluation.missing_values().len(), "missing value").into_iter().collect(),
-            Self::Unknown
-                if log.claims.len() == evaluation.database.measured().proposed.rows.len()
-                    && log.requests.is_empty() =>
-            {
-                vec!["a log with neither claims nor requests".to_owned()]
-            }
-            Self::Unknown => claims(Status::Unknown).into_iter().chain(losses(evaluation)).collect(),
-        }
-    }
-}
-
-fn losses(evaluation: &Evaluation) -> impl Iterator<Item = String> {
-    let unfinished = some(evaluation.unfinished_requests().count(), "unfinished request");
-    unfinished.into_iter().chain(some(evaluation.log().bad_items.len(), "bad item"))
-}
-
-fn some(count: usize, noun: &str) -> Option<String> {
-    (count > 0).then(|| counted(count, noun))
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use groundrules::{ErrorKind, Explanation};
 
-use super::args::{Shared, TextOrJson};
-use super::{Exit, output};
-use crate::explain::DEFAULT_DEPTH;
-use crate::{Error, ErrorKind, Explanation};
+use super::args::Shared;
+use super::output::TextOrJson;
+use super::{Exit, Failure, output};
 
 /// Show why a claim is accepted or refused, or what is missing
 #[derive(Args)]
@@ -26,41 +26,30 @@ pub struct Explain {
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
     /// How many rules deep a proof goes before it folds
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_DEPTH as u8, value_parser = clap::value_parser!(u8).range(1..=100))]
+    #[arg(long, value_name = "N", default_value_t = Explanation::DEFAULT_DEPTH as u8, value_parser = clap::value_parser!(u8).range(1..=100))]
     depth: u8,
     #[command(flatten)]
     shared: Shared,
 }
 
 impl Explain {
-    pub fn run(self) -> Result<Exit, Error> {
+    pub fn run(self) -> Result<Exit, Failure> {
         let database = self.shared.with_database(&self.logs, Ok)?;
-        let exit = Exit::after(database.log());
-        let claim = database.log().symbols.find(&self.what).and_then(|id| database.measured().position(id));
-        match claim {
-            Some(position) => {
-                let evaluation = database.judge()?;
-                evaluation.warnings().iter().for_each(output::warning);
-                self.print(&Explanation::of_claim(&evaluation, position, self.depth.into()))?;
-            }
-            None => {
-                database.warnings().iter().for_each(output::warning);
-                let explanation = Explanation::of_other(&database, &self.what, self.depth.into());
-                self.print(&explanation.map_err(|error| match error.kind() {
-                    ErrorKind::NotFound if self.logs.is_empty() && !self.what.contains(['(', '{']) => Error::input(
-                        "no log was given; name the claim first and then its log, as in `explain CLAIM log.jsonl`"
-                    ),
-                    _ => error,
-                })?)?;
-            }
+        let (exit, depth) = (Exit::after(&database), self.depth.into());
+        if database.has_claim(&self.what) {
+            let evaluation = database.judge()?;
+            evaluation.warnings().iter().for_each(output::warning);
+            output::print_as(self.format, &evaluation.explain_to_depth(&self.what, depth)?)?;
+        } else {
+            database.warnings().iter().for_each(output::warning);
+            let explanation = database.explain(&self.what, depth).map_err(|error| match error.kind() {
+                ErrorKind::NotFound if self.logs.is_empty() && !self.what.contains(['(', '{']) => Failure::new(
+                    "no log was given; name the claim first and then its log, as in `explain CLAIM log.jsonl`",
+                ),
+                _ => error.into(),
+            })?;
+            output::print_as(self.format, &explanation)?;
         }
         Ok(exit)
-    }
-
-    fn print(&self, explanation: &Explanation) -> Result<(), Error> {
-        match self.format {
-            TextOrJson::Text => output::print_page(&explanation.page()),
-            TextOrJson::Json => output::print_json(explanation),
-        }
     }
 }

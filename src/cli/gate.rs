@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use groundrules::{Options, Status, tools};
 
-use super::args::{PolicyArgs, TextOrJson};
-use super::{Exit, output};
-use crate::tools::gate::{self, COMPLETION_PACK, Checkout, Reviewer};
-use crate::{Error, Options, Status};
+use super::args::PolicyArgs;
+use super::output::TextOrJson;
+use super::{Exit, Failure, output};
 
 /// Accept an agent's "done" only if the tests pass, the diff is not empty and a reviewer confirms the scope
 #[derive(Args)]
-#[command(mut_arg("rules", |rules| rules.default_value(COMPLETION_PACK)), after_help = "\
+#[command(mut_arg("rules", |rules| rules.default_value(tools::Gate::PACK)), after_help = "\
 Example:
   groundrules gate --base main --task 'Round totals' --test 'cargo test' --reviewer ~/review.sh
 
@@ -58,36 +58,23 @@ fn filled(text: &str) -> Result<String, &'static str> {
 }
 
 impl Gate {
-    pub fn run(self) -> Result<Exit, Error> {
+    pub fn run(self) -> Result<Exit, Failure> {
         let options = self.policy.max_rows.into_iter().fold(Options::default(), Options::max_rows);
         let policy = self.policy.load(&options)?;
-        let checkout = Checkout::find(&self.base)?;
-        let ledger = self.ledger.map_or_else(|| checkout.default_ledger(), Ok)?;
-        let reviewer = self.reviewer.as_deref();
-        let gate = gate::Gate {
-            checkout: &checkout,
-            ledger: &ledger,
-            task: &self.task,
-            worker: &self.worker,
-            test: &self.test,
-            reviewer: reviewer
-                .map(|command| Reviewer { command, name: self.reviewer_name.as_deref().unwrap_or(command) }),
-            timeout: Duration::from_secs(self.timeout.get().into()),
-        };
+        let mut gate = tools::Gate::new(self.base, self.task, self.test);
+        (gate.reviewer, gate.reviewer_name) = (self.reviewer, self.reviewer_name);
+        (gate.worker, gate.ledger) = (self.worker, self.ledger);
+        gate.timeout = Duration::from_secs(self.timeout.get().into());
         let report = gate.run(&policy, &options, output::warning)?;
-        match self.format {
-            TextOrJson::Json => output::print_json(&report)?,
-            TextOrJson::Text => {
-                output::print_page(&report.page())?;
-                let (ledger, rules) = (output::shell_word(&ledger), output::shell_word(&self.policy.rules));
-                let facts =
-                    self.policy.facts.iter().map(|path| format!(" --facts {}", output::shell_word(path)));
-                let facts: String = facts.collect();
-                output::note(format!(
-                    "for the proof: groundrules explain {} {ledger} --rules {rules}{facts}",
-                    report.claim
-                ));
-            }
+        output::print_as(self.format, &report)?;
+        if self.format == TextOrJson::Text {
+            let (ledger, rules) =
+                (output::shell_word(&report.ledger), output::shell_word(&self.policy.rules));
+            let facts = self.policy.facts.iter().map(|path| format!(" --facts {}", output::shell_word(path)));
+            let (claim, facts) = (&report.claim, facts.collect::<String>());
+            output::note(format!(
+                "for the proof: groundrules explain {claim} {ledger} --rules {rules}{facts}"
+            ));
         }
         Ok(if report.status == Status::Accepted { Exit::Done } else { Exit::GateTripped })
     }

@@ -5,13 +5,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use groundrules::suite::{Runner, Settings};
+use words::page::{DIM, Page, STRONG, paint};
+use words::{describe, listed};
 
-use super::{Exit, output};
-use crate::files::describe;
-use crate::page::{DIM, Page, STRONG, paint};
-use crate::suite::{Outcome, Settings, run_suite};
-use crate::words::listed;
-use crate::{Error, ErrorKind};
+use super::{Exit, Failure, output};
 
 const LOG: &str = include_str!("starter/log.jsonl");
 const SUITE: &str = "tests/policy.test.toml";
@@ -38,30 +36,25 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self) -> Result<Exit, Error> {
+    pub fn run(self) -> Result<Exit, Failure> {
         let names = FILES.iter().map(|(name, ..)| *name).chain([SNAPSHOT]);
         let mut taken: Vec<&str> =
             names.filter(|name| self.folder.join(name).symlink_metadata().is_ok()).collect();
         taken.extend(["tables", "tests"].into_iter().filter(|name| self.folder.join(name).is_file()));
         if !taken.is_empty() {
             let (folder, taken) = (self.folder.display(), listed(taken));
-            return Err(Error::input(format!("`{folder}` already has {taken}, so nothing was written")));
+            return Err(Failure::new(format!("`{folder}` already has {taken}, so nothing was written")));
         }
         for (name, _, content) in FILES {
             let path = self.folder.join(name);
             create(&path, content).map_err(|error| {
-                Error::new(
-                    ErrorKind::Output,
-                    format!("cannot write `{}`: {}", path.display(), describe(&error)),
-                )
+                Failure::new(format!("cannot write `{}`: {}", path.display(), describe(&error)))
             })?;
         }
-        let report =
-            run_suite(&self.folder.join(SUITE), &Settings { updates: true, ..Settings::default() }, None);
-        for case in report.cases {
-            if let Outcome::Broken(error) = case.outcome {
-                return Err(error);
-            }
+        let mut settings = Settings::default();
+        settings.updates = true;
+        if let Some(error) = Runner::new(settings).run(&self.folder.join(SUITE)).errors().next() {
+            return Err(error.into());
         }
         output::print_page(&self.page())?;
         Ok(Exit::Done)

@@ -1,52 +1,50 @@
 //! `ask --interactive`: one question at a time. Each answer is recorded at once, and may open the next.
 
+use std::collections::HashSet;
 use std::io::Write;
-use std::sync::Arc;
 
 use anstyle::Style;
-use hashbrown::HashSet;
+use groundrules::Evaluation;
+use groundrules::review::{Answer, Excerpt, Question, Reviewer};
+use words::page::{DIM, OPEN, Page, STRONG, paint};
+use words::{counted, shortened, with_marked_breaks};
 
-use super::answer::Recorder;
+use super::answer::Signature;
 use super::keyboard::{Keyboard, QUIT};
-use super::output;
-use crate::page::{DIM, OPEN, Page, STRONG, paint};
-use crate::policy::Database;
-use crate::questions::{OpenQuestion, Question, open_questions, sheet};
-use crate::value::Value;
-use crate::words::{counted, shortened};
-use crate::{Error, Evaluation};
+use super::{Failure, output};
 
 const SKIP: char = 's';
 const BACK: char = 'b';
 
-pub fn hold(mut evaluation: Evaluation, recorder: &mut Recorder) -> Result<(), Error> {
-    let (mut shown, mut answered) = (Vec::<(Question, Page)>::new(), HashSet::new());
-    let mut open = open_questions(&evaluation)?;
+pub fn hold(
+    mut evaluation: Evaluation,
+    reviewer: &mut Reviewer,
+    signature: &Signature,
+) -> Result<(), Failure> {
+    let (mut shown, mut answered) = (Vec::<Question>::new(), HashSet::new());
+    let mut open = evaluation.questions()?;
     // An index into `shown`, or its length for a question that is new.
     let (mut at, mut keyboard) = (0, Keyboard::default());
     loop {
-        let seen: HashSet<_> = shown.iter().map(|(earlier, _)| earlier.clone()).collect();
-        open.retain(|next| !seen.contains(&next.question));
+        let seen: HashSet<_> = shown.iter().map(|earlier| &earlier.id).collect();
+        open.retain(|next| !seen.contains(&next.id));
         if at == shown.len() {
             let Some(next) = (!open.is_empty()).then(|| open.remove(0)) else { break };
-            // An answer can make rules add claims, so the positions in `next` hold only for now.
-            shown.push((next.question.clone(), describe(&next, &evaluation.database)));
+            shown.push(next);
         }
-        let (database, (question, description)) = (&evaluation.database, &shown[at]);
-        let choices = choices(question.declared(database).answers());
-        show(description, &choices, &format!("{} of {}", at + 1, shown.len() + open.len()));
+        let question = &shown[at];
+        let choices = choices(&question.allowed);
+        show(&describe(question), &choices, &format!("{} of {}", at + 1, shown.len() + open.len()));
         let keys: Vec<char> = choices.iter().map(|&(key, _)| key).chain([SKIP, BACK, QUIT]).collect();
         let key = keyboard.read(&keys);
         match choices.iter().find(|&&(own, _)| own == key) {
             Some(&(_, answer)) => {
-                recorder.record(database, &[(question.clone(), answer, "")])?;
+                signature.hand_over(&reviewer.record(&evaluation, &[Answer::new(&question.id, answer)])?)?;
                 output::tell(&paint(STRONG, format!("  {answer}")), "");
                 keyboard.answered(answer);
-                answered.insert(question.clone());
-                let answer = Value::text(answer, &database.model.symbols);
-                evaluation =
-                    database.supposing(question.relation, Arc::clone(&question.key), answer)?.judge()?;
-                open = open_questions(&evaluation)?;
+                answered.insert(question.id.clone());
+                evaluation = evaluation.supposing(question, answer)?;
+                open = evaluation.questions()?;
                 at += 1;
             }
             None if key == SKIP => at += 1,
@@ -54,11 +52,11 @@ pub fn hold(mut evaluation: Evaluation, recorder: &mut Recorder) -> Result<(), E
             None => break,
         }
     }
-    let left = open_questions(&evaluation)?.len();
+    let left = evaluation.questions()?.len();
     output::note(format!(
         "{} {}, {} left",
         counted(answered.len(), "answer"),
-        if recorder.has_ledger() { "recorded" } else { "printed" },
+        if signature.has_ledger() { "recorded" } else { "printed" },
         counted(left, "open question")
     ));
     Ok(())
@@ -74,15 +72,14 @@ fn choices(answers: &[String]) -> Vec<(char, &str)> {
     keys.into_iter().zip(answers.iter().map(String::as_str)).collect()
 }
 
-fn describe(open: &OpenQuestion, database: &Database) -> Page {
-    let (mut page, question) = (Page::default(), &open.question);
-    let (name, claims) = (&question.declared(database).name, counted(open.claims.len(), "claim"));
-    page.line(0, [paint(DIM, format!("{name}, {}, for {claims}", open.cause))]);
-    page.line(0, [paint(STRONG, sheet::with_marked_breaks(&question.words(database)))]);
-    for (name, text) in question.cells(database) {
-        page.line(2, [paint(DIM, format!("{name}: {}", shortened(&sheet::with_marked_breaks(&text), 100)))]);
+fn describe(question: &Question) -> Page {
+    let (mut page, claims) = (Page::default(), counted(question.claims.len(), "claim"));
+    page.line(0, [paint(DIM, format!("{}, {}, for {claims}", question.name, question.cause))]);
+    page.line(0, [paint(STRONG, with_marked_breaks(&question.words))]);
+    for (name, text) in &question.key {
+        page.line(2, [paint(DIM, format!("{name}: {}", shortened(&with_marked_breaks(text), 100)))]);
     }
-    if let Some([before, quote, after]) = open.passage(database).as_ref().map(sheet::pieces) {
+    if let Some([before, quote, after]) = question.passage.as_ref().map(Excerpt::marked) {
         page.line(2, [paint(Style::new(), before), paint(OPEN, quote), paint(Style::new(), after)]);
     }
     page
@@ -92,5 +89,5 @@ fn show(description: &Page, choices: &[(char, &str)], progress: &str) {
     let all = choices.iter().copied().chain([(SKIP, "skip"), (BACK, "back"), (QUIT, "quit")]);
     let keys = all.map(|(key, word)| format!("[{key}] {word}")).collect::<Vec<_>>().join("  ");
     let (progress, keys) = (paint(DIM, format!("{progress}: ")), paint(Style::new(), keys));
-    _ = writeln!(anstream::stderr(), "\n{progress}{}{keys}", description.styled());
+    _ = writeln!(anstream::stderr(), "\n{progress}{description:#}{keys}");
 }

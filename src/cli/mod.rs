@@ -1,5 +1,11 @@
 //! The command line: one file for each command. It parses flags and prints; it decides nothing.
 
+#![allow(
+    unreachable_patterns,
+    clippy::field_reassign_with_default,
+    reason = "it takes the library's types for non-exhaustive, as any other user must"
+)]
+
 mod answer;
 mod args;
 mod ask;
@@ -20,7 +26,6 @@ mod output;
 mod query;
 mod report;
 mod retry;
-mod rows;
 #[cfg(feature = "tools")]
 mod run;
 mod score;
@@ -32,8 +37,9 @@ use std::ffi::OsString;
 use std::num::NonZeroU16;
 
 use clap::{Parser, Subcommand};
+use groundrules::Database;
 
-use crate::Error;
+use output::Failure;
 
 /// Decides which of a model's claims may become facts.
 #[derive(Parser)]
@@ -78,7 +84,7 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> Result<Exit, Error> {
+    fn run(self) -> Result<Exit, Failure> {
         match self {
             Self::Eval(command) => command.run(),
             Self::Explain(command) => command.run(),
@@ -115,13 +121,17 @@ enum Exit {
 }
 
 impl Exit {
-    /// For a command that did its work on `log`.
-    fn after(log: &crate::log::Log) -> Self {
-        if log.bad_lines.is_empty() { Self::Done } else { Self::LinesLeftOut }
+    /// For a command that did its work on this log.
+    fn after(database: &Database) -> Self {
+        Self::done_but_for(database.bad_lines())
+    }
+
+    fn done_but_for(left_out: usize) -> Self {
+        if left_out == 0 { Self::Done } else { Self::LinesLeftOut }
     }
 }
 
-/// Runs the command line, and gives its exit status. It is public for the binary alone.
+/// Runs the command line, and gives its exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
@@ -134,8 +144,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         // It fails only where a pool is running already, and no result depends on its size.
         _ = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global();
     }
-    cli.command.run().unwrap_or_else(|error| {
-        output::error(&error);
+    cli.command.run().unwrap_or_else(|failure| {
+        failure.tell();
         Exit::Failed
     }) as u8
 }

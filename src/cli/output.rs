@@ -1,66 +1,97 @@
 //! Results go to standard output, and all else to standard error.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use clap::ValueEnum;
+use groundrules::{Error, ErrorKind};
 use serde::Serialize;
+use words::page::{BAD, OPEN, STRONG, paint};
+use words::{describe, printable};
 
-use crate::files::{describe, write_atomically};
-use crate::page::{BAD, OPEN, Page, STRONG, paint};
-use crate::words::printable;
-use crate::{Error, ErrorKind};
+/// For a command with one result, which a person or a script reads.
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Why a command stopped.
+pub struct Failure {
+    /// Errors in rules bring their own.
+    label: &'static str,
+    message: String,
+}
+
+impl Failure {
+    pub fn new(message: impl ToString) -> Self {
+        Self { label: "error: ", message: message.to_string() }
+    }
+
+    pub fn tell(&self) {
+        tell(&paint(BAD.bold(), self.label), &self.message);
+    }
+}
+
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
+        let failure = Self::new(error);
+        if error.kind() == ErrorKind::Rules { Self { label: "", ..failure } } else { failure }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::from(&error)
+    }
+}
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
-pub fn print(write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<(), Error> {
+pub fn print(write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(unwritten("to standard output", &error))
+            Err(Failure::new(format!("cannot write to standard output: {}", describe(&error))))
         }
         _ => Ok(()),
     }
 }
 
 /// Prints with colour on a terminal, and without it elsewhere.
-pub fn print_page(page: &Page) -> Result<(), Error> {
-    print(|_| anstream::stdout().write_all(page.styled().as_bytes()))
+pub fn print_page(page: &impl Display) -> Result<(), Failure> {
+    print(|_| anstream::stdout().write_all(format!("{page:#}").as_bytes()))
 }
 
-pub fn print_json(value: &impl Serialize) -> Result<(), Error> {
+pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
     print(|out| {
         serde_json::to_writer(&mut *out, value)?;
         writeln!(out)
     })
 }
 
-/// Writes a file whole, or leaves it as it was.
-pub fn save(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<(), Error> {
-    write_atomically(path, write).map_err(|error| unwritten(&format!("`{}`", path.display()), &error))
+pub fn print_as(format: TextOrJson, result: &(impl Display + Serialize)) -> Result<(), Failure> {
+    match format {
+        TextOrJson::Text => print_page(result),
+        TextOrJson::Json => print_json(result),
+    }
 }
 
 /// A result must never take the place of what it was made from.
 pub fn protect_inputs<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a std::path::PathBuf>,
-) -> Result<(), Error> {
+) -> Result<(), Failure> {
     let Ok(target) = output.canonicalize() else { return Ok(()) };
     let is_read = |input: &Path| input == target || Some(input) == target.parent();
     match inputs.into_iter().filter_map(|input| input.canonicalize().ok()).any(|input| is_read(&input)) {
-        true => Err(Error::input(format!(
+        true => Err(Failure::new(format!(
             "`{}` is also an input; write the result to another file",
             output.display()
         ))),
         false => Ok(()),
     }
-}
-
-fn unwritten(target: &str, error: &io::Error) -> Error {
-    Error::new(ErrorKind::Output, format!("cannot write {target}: {}", describe(error)))
-}
-
-pub fn error(error: &Error) {
-    let label = if error.kind() == ErrorKind::Rules { String::new() } else { paint(BAD.bold(), "error: ") };
-    tell(&label, &error.to_string());
 }
 
 pub fn warning(message: impl AsRef<str>) {

@@ -1,18 +1,15 @@
 //! `query`: the rows of one relation.
 
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use rayon::prelude::*;
+use groundrules::Rows;
+use words::{counted, printable};
 
 use super::args::Shared;
-use super::{Exit, output};
-use crate::Error;
-use crate::check::{Kind, Relation};
-use crate::symbols::Symbols;
-use crate::value::Value;
-use crate::words::{counted, printable};
+use super::{Exit, Failure, output};
 
 /// Print a relation's certain rows as TSV
 #[derive(Args)]
@@ -37,50 +34,38 @@ pub struct Query {
 }
 
 impl Query {
-    pub fn run(self) -> Result<Exit, Error> {
-        let (database, id) = self.shared.with_database(&self.logs, |mut database| {
-            let id = database.relation(&self.relation)?;
-            database.evaluate(&[id])?;
-            Ok((database, id))
-        })?;
+    pub fn run(self) -> Result<Exit, Failure> {
+        let (rows, database) = self
+            .shared
+            .with_database(&self.logs, |database| Ok((database.query(&self.relation)?, database)))?;
         database.warnings().iter().for_each(output::warning);
-        let relation = &database.program().relations[id];
-        let answers = (relation.kind == Kind::Question).then(|| database.question_rows(id));
-        let (table, certain) = match &answers {
-            Some((table, certain)) => (table, *certain),
-            None => (database.model.table(id), database.model.table(id).certain_len()),
-        };
-        let rows = if self.possible { certain..table.len() } else { 0..certain };
-        if self.count {
-            output::print(|out| writeln!(out, "{}", rows.len()))?;
-        } else {
-            let symbols = &database.model.symbols;
-            let mut rows: Vec<&[Value]> = rows.map(|row| table.row(row)).collect();
-            rows.par_sort_unstable_by(|a, b| Value::compare_rows(a, b, symbols));
-            output::print(|out| write_rows(relation, &rows, symbols, out))?;
-        }
-        if !self.possible && certain < table.len() {
-            let more = counted(table.len() - certain, "more row");
+        output::print(|out| match (self.count, self.possible) {
+            (true, false) => writeln!(out, "{}", rows.certain_count()),
+            (true, true) => writeln!(out, "{}", rows.possible_count()),
+            (false, false) => write_rows(&rows, rows.certain(), out),
+            (false, true) => write_rows(&rows, rows.possible(), out),
+        })?;
+        if !self.possible && rows.possible_count() > 0 {
+            let more = counted(rows.possible_count(), "more row");
             output::note(format!("{more} may hold, and are only possible so far; `--possible` lists them"));
         }
-        Ok(Exit::after(database.log()))
+        Ok(Exit::after(&database))
     }
 }
 
-fn write_rows(
-    relation: &Relation,
-    rows: &[&[Value]],
-    symbols: &Symbols,
+fn write_rows<'a>(
+    of: &Rows,
+    rows: impl Iterator<Item = Vec<Cow<'a, str>>>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let is_terminal = io::stdout().is_terminal();
     let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
-    let mut write = || {
-        table.write_record(relation.column_names())?;
+    let write = || {
+        table.write_record(of.columns().map(|(name, _)| name))?;
         for row in rows {
-            for text in row.iter().map(|value| value.plain(symbols)) {
+            for text in &row {
                 table.write_field(
-                    if is_terminal { printable(&text) } else { text.as_ref().into() }.as_bytes(),
+                    if is_terminal { printable(text) } else { text.as_ref().into() }.as_bytes(),
                 )?;
             }
             table.write_record(None::<&[u8]>)?;

@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use groundrules::{GroupBy, ReportSettings};
+use words::counted;
 
 use super::args::{Shared, prompt_or_model};
-use super::{Exit, output};
-use crate::Error;
-use crate::policy::GroupBy;
-use crate::report::{self, DEFAULT_CLAIMS, Settings};
-use crate::words::counted;
+use super::{Exit, Failure, output};
 
 /// Write a page on which a person reads the verdicts and answers the open questions
 #[derive(Args)]
@@ -28,40 +26,37 @@ pub struct Report {
     #[arg(long, value_name = "FIELD", value_parser = prompt_or_model())]
     by: Option<GroupBy>,
     /// How many claims the page holds, and as many questions; unknown and refused claims come first
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_CLAIMS)]
+    #[arg(long, value_name = "N", default_value_t = ReportSettings::default().most_claims)]
     max_claims: usize,
     #[command(flatten)]
     shared: Shared,
 }
 
 impl Report {
-    pub fn run(self) -> Result<Exit, Error> {
+    pub fn run(self) -> Result<Exit, Failure> {
         self.shared.protect_inputs(&self.output, &self.logs)?;
         let evaluation = self.shared.judge(&self.logs)?;
-        let report = report::Report::of(&evaluation, self.settings())?;
-        let html = report.html()?;
-        output::save(&self.output, |out| out.write_all(html.as_bytes()))?;
+        let report = evaluation.report(self.settings())?;
+        report.save(&self.output)?;
         output::note(format!(
             "wrote `{}`, on {} and {}",
             self.output.display(),
-            counted(evaluation.statuses.len(), "claim"),
+            counted(evaluation.statuses().len(), "claim"),
             counted(report.open_questions, "open question")
         ));
         report.omissions.iter().for_each(|what| output::warning(format!("the report leaves out {what}")));
-        Ok(Exit::after(evaluation.log()))
+        Ok(Exit::after(evaluation.database()))
     }
 
-    fn settings(&self) -> Settings {
+    fn settings(&self) -> ReportSettings {
         let mut logs = self.logs.clone();
         logs.sort_unstable();
         let words: Vec<String> = logs.iter().map(output::shell_word).collect();
         let name = |path: &PathBuf| path.file_name().unwrap_or(path.as_os_str()).display().to_string();
-        Settings {
-            logs: logs.iter().map(name).collect(),
-            rules: name(&self.shared.policy.rules),
-            arguments: words.join(" ") + &self.shared.flags(),
-            most_claims: self.max_claims,
-            audit_by: self.by,
-        }
+        let mut settings = ReportSettings::default();
+        (settings.logs, settings.rules) = (logs.iter().map(name).collect(), name(&self.shared.policy.rules));
+        settings.arguments = words.join(" ") + &self.shared.flags();
+        (settings.most_claims, settings.audit_by) = (self.max_claims, self.by);
+        settings
     }
 }

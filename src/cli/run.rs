@@ -4,16 +4,13 @@ use std::num::NonZeroU8;
 use std::path::PathBuf;
 
 use clap::Args;
+use groundrules::tools::{self, Notice, Ran};
 use indicatif::{ProgressBar, ProgressFinish};
+use words::counted;
+use words::page::Page;
 
 use super::args::Shared;
-use super::{Exit, output, summary};
-use crate::files::Json;
-use crate::ledger::Ledger;
-use crate::page::Page;
-use crate::tools::{Pending, Plan, Session, Tools, new_sources};
-use crate::words::{counted, shortened};
-use crate::{Error, Evaluation, Input, Options, Policy};
+use super::{Exit, Failure, output, summary};
 
 /// Make the calls that the rules want, and record them in a ledger
 #[derive(Args)]
@@ -49,113 +46,62 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn run(self) -> Result<Exit, Error> {
-        if self.shared.log.keep_going {
-            return Err(Error::input(
-                "`run` takes no `--keep-going`: a line left out might be a call that was made",
-            ));
-        }
-        let (tools, options) = (Tools::load(self.config.as_deref())?, self.shared.options()?);
+    pub fn run(self) -> Result<Exit, Failure> {
+        let options = self.shared.options()?;
         let policy = self.shared.policy.load(&options)?;
-        if self.add.is_empty() && !self.ledger.exists() {
-            let name = self.ledger.display();
-            return Err(Error::input(format!("there is no ledger `{name}`; `--add FILE` starts one")));
-        }
-        if self.add.iter().any(|file| same_file::is_same_file(file, &self.ledger).unwrap_or(false)) {
-            return Err(Error::input(format!("cannot add `{}`: it is the ledger", self.ledger.display())));
-        }
-        if self.dry_run { self.list(&policy, &options, &tools) } else { self.make(&policy, &options, &tools) }
-    }
-
-    fn list(&self, policy: &Policy, options: &Options, tools: &Tools) -> Result<Exit, Error> {
-        let mut logs = Vec::from_iter(self.ledger.exists().then(|| Input::path(&self.ledger)));
-        if !self.add.is_empty() {
-            let sources = new_sources(
-                &self.add,
-                options.read.encoding,
-                &policy.clone().open(&logs, options)?,
-                output::warning,
-            )?;
-            let lines: String = sources.iter().map(|source| format!("{source}\n")).collect();
-            logs.extend((!lines.is_empty()).then(|| Input::text("--add", lines)));
-        }
-        let plan = Plan::of(&policy.evaluate(&logs, options)?, tools, |_| self.retry)?;
-        output::print(|out| {
-            plan.pending.iter().try_for_each(|request| writeln!(out, "{}", request.event(None)))
-        })?;
-        plan.notes.iter().for_each(output::note);
-        output::note(format!(
-            "{}; their replies may lead to more",
-            counted(plan.pending.len(), "pending request")
-        ));
-        Ok(Exit::Done)
-    }
-
-    fn make(&self, policy: &Policy, options: &Options, tools: &Tools) -> Result<Exit, Error> {
-        let open = || Ledger::open(&self.ledger, output::warning);
-        let mut session = Session::start(open, tools.secrets(), self.jobs.get().into(), self.max_calls)?;
-        let logs = [Input::path(&self.ledger)];
-        let database = policy.clone().open(&logs, options)?;
-        let sources = new_sources(&self.add, options.read.encoding, &database, output::warning)?;
-        if let in_flight @ 1.. = session.close_earlier(&database)? {
-            output::warning(format!(
-                "an earlier run left {} in flight, now recorded as such",
-                counted(in_flight, "call")
+        let mut run = tools::Run::on(&self.ledger);
+        (run.add, run.config) = (self.add.clone(), self.config.clone());
+        (run.max_calls, run.jobs, run.retry) = (self.max_calls, self.jobs, self.retry);
+        if self.dry_run {
+            let requests = run.dry_run(&policy, &options, |notice| show(notice, &ProgressBar::hidden()))?;
+            output::print(|out| requests.iter().try_for_each(|request| writeln!(out, "{request}")))?;
+            output::note(format!(
+                "{}; their replies may lead to more",
+                counted(requests.len(), "pending request")
             ));
+            return Ok(Exit::Done);
         }
-        drop(database);
-        session.ledger().append(&sources)?;
         let bar = ProgressBar::new(0).with_finish(ProgressFinish::AndClear);
-        let (evaluation, plan) = loop {
-            let evaluation = policy.evaluate(&logs, options)?;
-            let plan = Plan::of(&evaluation, tools, |id| self.retry && !session.made.contains(id))?;
-            if !plan.pending.iter().any(|request| session.can_make(request)) {
-                break (evaluation, plan);
-            }
-            bar.set_length((session.made.len() + plan.pending.len()).min(self.max_calls) as u64);
-            session.make(&plan.pending, &evaluation.database, || bar.inc(1), print_events)?;
-        };
-        drop(bar);
-        session.ledger().adopt()?;
-        self.report(&evaluation, &plan, &mut session)
+        let ran = run.make(&policy, &options, move |notice| show(notice, &bar))?;
+        self.report(ran)
     }
 
-    fn report(&self, evaluation: &Evaluation, plan: &Plan, session: &mut Session) -> Result<Exit, Error> {
+    fn report(&self, ran: Ran) -> Result<Exit, Failure> {
         let (ledger, flags) = (output::shell_word(&self.ledger), self.shared.flags());
         let mut head = Page::default();
-        head.text(0, format!("{} made, {} pending", counted(session.made.len(), "call"), plan.pending.len()));
-        head.text(0, format!("head {}", session.ledger().head()));
+        head.text(0, format!("{} made, {} pending", counted(ran.made, "call"), ran.pending));
+        head.text(0, format!("head {}", ran.head));
         head.blank();
         output::print_page(&head)?;
-        output::print_page(&summary::page(evaluation, &evaluation.summary(), &ledger, &flags, None))?;
-        evaluation.warnings().iter().for_each(output::warning);
-        plan.notes.iter().for_each(output::note);
-        if plan.failed > 0 {
-            output::note(format!("`--retry` makes {} again", counted(plan.failed, "failed call")));
+        summary::print(&ran.evaluation, None, &ledger, &flags, None)?;
+        ran.evaluation.warnings().iter().for_each(output::warning);
+        ran.notes.iter().for_each(output::note);
+        if ran.failed > 0 {
+            output::note(format!("`--retry` makes {} again", counted(ran.failed, "failed call")));
         }
-        let is_for_a_person =
-            |question| !plan.pending.iter().any(|one: &Pending| one.question.as_ref() == Some(question));
-        let for_calls =
-            plan.open.iter().filter(|open| open.claims.is_empty() && is_for_a_person(&open.question));
-        if let count @ 1.. = for_calls.count() {
-            output::note(format!(
-                "calls wait for {}: groundrules ask {ledger}{flags}",
-                counted(count, "answer")
-            ));
+        if ran.awaited_answers > 0 {
+            let answers = counted(ran.awaited_answers, "answer");
+            output::note(format!("calls wait for {answers}: groundrules ask {ledger}{flags}"));
         }
-        if let Some((tool, cause)) = session.unusable.first_key_value() {
-            return Err(Error::input(format!(
-                "stopped calling the tool `{tool}`: {}",
-                shortened(cause, 500)
-            )));
-        } else if !plan.pending.is_empty() {
-            output::note(format!("`--max-calls {}` is spent; run again to go on", self.max_calls));
+        match ran.unusable_tool {
+            Some(error) => Err(error.into()),
+            None if ran.pending == 0 => Ok(Exit::Done),
+            None => {
+                output::note(format!("`--max-calls {}` is spent; run again to go on", self.max_calls));
+                Ok(Exit::GateTripped)
+            }
         }
-        Ok(if plan.pending.is_empty() { Exit::Done } else { Exit::GateTripped })
     }
 }
 
-/// There is nowhere else left to put them.
-fn print_events(events: &[Json]) {
-    _ = output::print(|out| events.iter().try_for_each(|event| writeln!(out, "{event}")));
+fn show(notice: Notice, bar: &ProgressBar) {
+    match notice {
+        Notice::Warning(text) => output::warning(text),
+        Notice::Note(text) => output::note(text),
+        Notice::Planned(calls) => bar.set_length(calls as u64),
+        Notice::Called => bar.inc(1),
+        // There is nowhere else left to put it.
+        Notice::Unwritten(event) => _ = output::print(|out| writeln!(out, "{event}")),
+        _ => {}
+    }
 }

@@ -1,205 +1,44 @@
-//! Writes a summary for a person: the counts, what went wrong, and the command to type next.
+//! Prints a log's overview, and the commands to type next.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use anstyle::Style;
+use groundrules::{Evaluation, GroupBy, Status};
+use words::page::{DIM, Page, paint};
 
-use super::output::shell_word;
-use crate::page::{DIM, Page, STRONG, paint};
-use crate::policy::MissingValue;
-use crate::words::{counted, natural_order, percent, shortened};
-use crate::{Counts, Evaluation, Status, Summary};
-
-/// Of a longer list, the rest is counted.
-const MOST_EXAMPLES: usize = 5;
-const MOST_LABELS: usize = 20;
+use super::Failure;
+use super::output::{print_page, shell_word};
 
 /// `logs` and `flags` make another command read the same logs under the same rules.
-pub fn page(
+pub fn print(
     evaluation: &Evaluation,
-    summary: &Summary,
+    by: Option<GroupBy>,
     logs: &str,
     flags: &str,
     saved_to: Option<&Path>,
-) -> Page {
-    let mut page = Page::default();
-    write_claims(&mut page, &summary.counts);
-    write_requests(&mut page, evaluation, summary);
-    write_bad_input(&mut page, evaluation);
-    write_missing_values(&mut page, &summary.missing_values);
-    summary.by.iter().for_each(|groups| write_groups(&mut page, groups));
-    page.blank();
-    if summary.default_permits {
-        page.text(
-            0,
-            r#"No `permits` table was given, so any source may establish anything: permits("*", "*")."#,
-        );
-    }
+) -> Result<(), Failure> {
+    let (overview, mut page) = (evaluation.overview(by), Page::default());
     saved_to.iter().for_each(|path| page.text(0, format!("The verdicts are in {}.", path.display())));
-    let first = |status: Status| evaluation.statuses.iter().position(|&other| other == status);
+    let first = |status: Status| evaluation.statuses().find(|&(_, other)| other == status).map(|(id, _)| id);
     let mut next = |label: &str, command: String| {
-        page.line(0, [paint(DIM, format!("{label:<14}")), paint(Style::new(), command)])
+        page.line(0, [paint(DIM, format!("{label:<14}")), paint(Style::new(), command)]);
     };
     let claims = [
         (Status::Refused, "Why refused?"),
         (Status::Unknown, "Why unknown?"),
         (Status::Accepted, "Why accepted?"),
     ];
-    for (position, label) in
-        claims.iter().filter_map(|&(status, label)| Some((first(status)?, label))).take(2)
-    {
-        let id = evaluation.log().text(evaluation.log().claims[position].id);
+    for (id, label) in claims.iter().filter_map(|&(status, label)| Some((first(status)?, label))).take(2) {
         // An id is a model's or a user's text, and must not pass for a flag.
         let (before, after) =
             if id.starts_with('-') { (format!("{flags} --"), "") } else { (String::new(), flags) };
         next(label, format!("groundrules explain{before} {} {logs}{after}", shell_word(id)));
     }
-    let program = evaluation.database.program();
-    let is_answerable =
-        |name: &String| program.find(name).is_some_and(|id| !program.relations[id].is_built_in);
-    if summary.counts.needs.keys().any(is_answerable) {
+    if overview.has_questions() {
         next("Settle them", format!("groundrules ask {logs}{flags} -o questions.csv"));
     }
     if saved_to.is_none() {
         next("Every verdict", format!("groundrules eval {logs}{flags} -o verdicts.csv"));
     }
-    page
-}
-
-fn heading(page: &mut Page, text: String) {
-    page.line(0, [paint(STRONG, text)]);
-}
-
-fn write_claims(page: &mut Page, counts: &Counts) {
-    let (claims, width) = (counts.claims, counts.claims.total().to_string().len());
-    heading(page, counted(claims.total(), "claim"));
-    for (status, count) in [
-        (Status::Accepted, claims.accepted),
-        (Status::Refused, claims.refused),
-        (Status::Unknown, claims.unknown),
-    ] {
-        let share = if claims.total() == 0 {
-            String::new()
-        } else {
-            paint(DIM, format!("  {:>6}", percent(count, claims.total())))
-        };
-        page.line(2, [paint(status.style(), format!("{count:>width$} {status:<8}")), share]);
-        if status == Status::Refused {
-            write_labels(page, width + 5, "", &counts.reasons);
-        } else if status == Status::Unknown {
-            write_labels(page, width + 5, "held: ", &counts.holds);
-            write_labels(page, width + 5, "needs: ", &counts.needs);
-        }
-    }
-    for (origin, &count) in &counts.origins {
-        page.text(2, format!("{count:>width$} with a value that no model gave ({origin})"));
-    }
-}
-
-/// The most frequent first.
-fn write_labels(page: &mut Page, indent: usize, prefix: &str, counts: &BTreeMap<String, usize>) {
-    let mut counts: Vec<(&String, &usize)> = counts.iter().collect();
-    counts.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
-    let width = counts.first().map_or(0, |(_, count)| count.to_string().len());
-    let lines =
-        counts.iter().map(|(label, count)| format!("{count:>width$} {prefix}{}", shortened(label, 80)));
-    write_some(page, indent, lines, MOST_LABELS);
-}
-
-pub fn write_some(page: &mut Page, indent: usize, lines: impl ExactSizeIterator<Item = String>, most: usize) {
-    let more = lines.len().saturating_sub(most);
-    lines.take(most).for_each(|line| page.text(indent, line));
-    if more > 0 {
-        page.line(indent, [paint(DIM, format!("and {more} more"))]);
-    }
-}
-
-fn write_requests(page: &mut Page, evaluation: &Evaluation, summary: &Summary) {
-    let log = evaluation.log();
-    if log.requests.is_empty() {
-        return;
-    }
-    page.blank();
-    heading(page, counted(log.requests.len(), "request"));
-    write_labels(page, 2, "", &summary.counts.requests);
-    if !summary.requests_lacking.is_empty() {
-        let lacking =
-            summary.requests_lacking.iter().map(|(what, count)| format!("{count} without a {what}"));
-        page.line(2, [paint(DIM, lacking.collect::<Vec<_>>().join(", "))]);
-    }
-    let unfinished: Vec<_> = evaluation.unfinished_requests().collect();
-    if !unfinished.is_empty() {
-        page.blank();
-        heading(page, counted(unfinished.len(), "unfinished request"));
-    }
-    let lines = unfinished.iter().map(|request| {
-        let cause = request
-            .receipt
-            .as_ref()
-            .map_or("", |receipt| receipt.fault.as_deref().unwrap_or(log.text(receipt.error)));
-        let cause = if cause.is_empty() { String::new() } else { format!(": {}", shortened(cause, 100)) };
-        format!("{} {}{cause}", shortened(log.text(request.id), 80), <&str>::from(request.outcome))
-    });
-    write_some(page, 2, lines, MOST_EXAMPLES);
-}
-
-fn write_bad_input(page: &mut Page, evaluation: &Evaluation) {
-    let log = evaluation.log();
-    if !log.bad_items.is_empty() {
-        page.blank();
-        heading(page, counted(log.bad_items.len(), "bad item"));
-        let lines = log
-            .bad_items
-            .iter()
-            .map(|item| format!("{} ({}): {}", item.id, log.locate(item.place), item.cause));
-        write_some(page, 2, lines, MOST_EXAMPLES);
-    }
-    if !log.bad_lines.is_empty() {
-        page.blank();
-        heading(
-            page,
-            format!(
-                "{} left out, which might have changed any verdict",
-                counted(log.bad_lines.len(), "bad line")
-            ),
-        );
-    }
-}
-
-fn write_missing_values(page: &mut Page, missing: &[MissingValue]) {
-    if !missing.is_empty() {
-        page.blank();
-        heading(page, format!("{} missing", counted(missing.len(), "required value")));
-        let lines =
-            missing.iter().map(|value| format!("{} of {}: {}", value.property, value.subject, value.cause));
-        write_some(page, 2, lines, MOST_LABELS);
-    }
-}
-
-fn write_groups(page: &mut Page, groups: &BTreeMap<String, Counts>) {
-    let mut groups: Vec<(&String, &Counts)> = groups.iter().collect();
-    groups.sort_by(|a, b| natural_order(a.0, b.0));
-    page.blank();
-    heading(page, format!("{:>8} {:>8} {:>8}", "accepted", "refused", "unknown"));
-    for (name, counts) in groups {
-        let name = if name.is_empty() { "(not recorded)".into() } else { shortened(name, 70) };
-        let labels = |counts: &BTreeMap<String, usize>| {
-            counts.iter().map(|(label, count)| format!("{count} {label}")).collect::<Vec<_>>().join(", ")
-        };
-        page.text(
-            0,
-            format!(
-                "{:>8} {:>8} {:>8}  {name}",
-                counts.claims.accepted, counts.claims.refused, counts.claims.unknown
-            ),
-        );
-        for (what, counts) in
-            [("refused", &counts.reasons), ("held", &counts.holds), ("requests", &counts.requests)]
-        {
-            if !counts.is_empty() {
-                page.line(30, [paint(DIM, format!("{what}: {}", labels(counts)))]);
-            }
-        }
-    }
+    print_page(&overview).and_then(|()| print_page(&page))
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use hashbrown::HashMap;
 use serde::Serialize;
+use words::{counted, natural_order, shortened};
 
 use super::records::{cell, read_records};
 use crate::files::Json;
-use crate::words::{natural_order, shortened};
 use crate::{Error, Status};
 
 /// What a claim says. The first three are the fact that an acceptance lets in.
@@ -18,16 +18,29 @@ const FACT: usize = 3;
 /// Stands for the status of a claim that one of the files does not have.
 const ABSENT: &str = "absent";
 
+/// The claims whose verdicts differ. It displays as the text of `diff`, and serializes as its JSON.
 #[derive(Serialize)]
 pub struct Diff {
-    pub old_claims: usize,
-    pub new_claims: usize,
-    pub unchanged: usize,
-    pub newly_accepted: usize,
-    pub no_longer_accepted: usize,
-    pub transitions: Vec<Transition>,
+    pub(super) old_claims: usize,
+    pub(super) new_claims: usize,
+    pub(super) unchanged: usize,
+    pub(super) newly_accepted: usize,
+    pub(super) no_longer_accepted: usize,
+    pub(super) transitions: Vec<Transition>,
     /// By transition, and then in natural order of ids.
-    pub changes: Vec<Change>,
+    pub(super) changes: Vec<Change>,
+}
+
+/// What `diff --fail-on` can stop on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Difference {
+    /// An accepted claim that was not accepted before, or had another subject, property or value.
+    NewlyAccepted,
+    /// The reverse.
+    NoLongerAccepted,
+    /// Any difference.
+    Changed,
 }
 
 #[derive(Serialize)]
@@ -67,7 +80,11 @@ pub struct Saved {
 }
 
 impl Diff {
+    /// Compares two files of verdicts as JSON Lines, JSON or CSV. `-` is standard input.
     pub fn between(old: &Path, new: &Path) -> Result<Self, Error> {
+        if [old, new].iter().all(|path| path.as_os_str() == "-") {
+            return Err(Error::input("only one of the two files can be standard input"));
+        }
         let (old, new) = rayon::join(|| read_verdicts(old), || read_verdicts(new));
         let (mut old, new) = (old?, new?);
         let (old_claims, new_claims) = (old.len(), new.len());
@@ -88,6 +105,24 @@ impl Diff {
             transitions: changes.chunk_by(|a, b| a.rank() == b.rank()).map(Transition::of).collect(),
             changes,
         })
+    }
+
+    /// How many verdicts the old file holds, and the new one.
+    pub fn claims(&self) -> [usize; 2] {
+        [self.old_claims, self.new_claims]
+    }
+
+    /// What there is of these, in words. It is empty if the new verdicts pass.
+    pub fn failures(&self, on: &[Difference]) -> Vec<String> {
+        let counts = on.iter().map(|difference| match difference {
+            Difference::NewlyAccepted => (self.newly_accepted, "newly accepted"),
+            Difference::NoLongerAccepted => (self.no_longer_accepted, "no longer accepted"),
+            Difference::Changed => (self.changes.len(), "changed"),
+        });
+        counts
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, how)| format!("{} {how}", counted(count, "claim")))
+            .collect()
     }
 }
 

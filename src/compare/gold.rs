@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use encoding_rs::Encoding;
+use evidence::{ValueLevel, match_value};
 use hashbrown::HashMap;
+use words::{listed, shortened};
 
 use super::records::{cell, read_records};
-use crate::evidence::{ValueLevel, match_value};
 use crate::files::{Fault, Json};
-use crate::words::{listed, shortened};
-use crate::{Error, Verdict};
+use crate::{Error, Options, Verdict};
 
 const ID_COLUMNS: [&str; 3] = ["claim", "claim_id", "id"];
 const LABEL_COLUMNS: [&str; 5] = ["gold", "correct", "is_correct", "label", "expected"];
@@ -22,11 +21,12 @@ const WRONG: [&str; 11] =
     ["false", "no", "n", "0", "0.0", "incorrect", "wrong", "refuse", "refused", "reject", "rejected"];
 const UNDECIDED: [&str; 3] = ["", "unknown", "unclear"];
 
+/// Which claims are right.
 pub struct Gold {
     file: String,
     /// Without one, the rows are the true values, and any other value for the same field is wrong.
-    pub label_column: Option<&'static str>,
-    pub rows: Vec<Row>,
+    pub(super) label_column: Option<&'static str>,
+    pub(super) rows: Vec<Row>,
 }
 
 pub struct Row {
@@ -58,11 +58,12 @@ pub enum Fate {
 }
 
 impl Gold {
-    pub fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self, Error> {
+    /// Reads CSV, TSV or JSON Lines, in the [encoding](Options::encoding) that `options` name.
+    pub fn read(path: &Path, options: &Options) -> Result<Self, Error> {
         let mut headers: Vec<&[&str]> = LABEL_COLUMNS.iter().map(std::slice::from_ref).collect();
         headers.extend([&[STATUS][..], &["property", "value"]]);
         let mut records = Vec::new();
-        read_records(path, &headers, encoding, |line, record| {
+        read_records(path, &headers, options.read.encoding, |line, record| {
             records.push((line, record.owned()));
             Ok(())
         })?;
@@ -82,7 +83,7 @@ impl Gold {
     }
 
     /// Fails where two rows disagree about a claim.
-    pub fn match_with(&self, verdicts: &[Verdict]) -> Result<Matching, Error> {
+    pub(super) fn match_with(&self, verdicts: &[Verdict]) -> Result<Matching, Error> {
         let mut by_key: HashMap<Key, Vec<usize>> = HashMap::new();
         self.rows.iter().enumerate().for_each(|(at, row)| by_key.entry(row.key()).or_default().push(at));
         let unseen = |row: &Row| if row.label.is_some() { Fate::Unmatched } else { Fate::Unlabelled };

@@ -8,26 +8,29 @@ use super::gold::{Fate, Gold};
 use crate::log::Origin;
 use crate::{Error, Evaluation, Status, Verdict};
 
+/// How verdicts agree with the gold. It displays as the text of `score`, and serializes as its JSON.
 #[derive(Default, Serialize)]
 pub struct Score<'a> {
-    pub wrong_accepts: usize,
-    pub wrong_refusals: usize,
+    pub(super) wrong_accepts: usize,
+    pub(super) wrong_refusals: usize,
     /// The claims that are unknown, with gold or without.
-    pub review_load: usize,
-    pub claims: Split,
-    pub accepted: Split,
-    pub refused: Split,
-    pub unknown: Split,
-    pub reasons: BTreeMap<&'a str, Split>,
+    pub(super) review_load: usize,
+    pub(super) claims: Split,
+    pub(super) accepted: Split,
+    pub(super) refused: Split,
+    pub(super) unknown: Split,
+    pub(super) reasons: BTreeMap<&'a str, Split>,
     /// For each reason, the claims that no other reason refuses.
-    pub sole_reasons: BTreeMap<&'a str, Split>,
-    pub holds: BTreeMap<&'a str, Split>,
-    pub needs: BTreeMap<&'a str, Split>,
+    pub(super) sole_reasons: BTreeMap<&'a str, Split>,
+    pub(super) holds: BTreeMap<&'a str, Split>,
+    pub(super) needs: BTreeMap<&'a str, Split>,
     /// They are refused whatever they say, so they count here and nowhere else.
-    pub advisories: Split,
-    pub gold: GoldRows,
-    pub wrongly_accepted: Vec<&'a str>,
-    pub wrongly_refused: Vec<&'a str>,
+    pub(super) advisories: Split,
+    pub(super) gold: GoldRows,
+    #[serde(serialize_with = "as_ids")]
+    pub(super) wrongly_accepted: Vec<Verdict<'a>>,
+    #[serde(serialize_with = "as_ids")]
+    pub(super) wrongly_refused: Vec<Verdict<'a>>,
 }
 
 /// Some claims, by what the gold says of them.
@@ -57,6 +60,7 @@ pub struct StrayRow {
 }
 
 impl<'a> Score<'a> {
+    /// Fails where two rows of the gold disagree about a claim.
     pub fn of(evaluation: &'a Evaluation, gold: &Gold) -> Result<Self, Error> {
         let verdicts: Vec<Verdict> = evaluation.verdicts().collect();
         let matching = gold.match_with(&verdicts)?;
@@ -72,6 +76,11 @@ impl<'a> Score<'a> {
         Ok(score)
     }
 
+    /// How many claims the gold calls right or wrong.
+    pub fn labelled_claims(&self) -> usize {
+        self.claims.with_gold()
+    }
+
     fn add(&mut self, verdict: &Verdict<'a>, label: Option<bool>) {
         self.claims.add(label);
         match verdict.status {
@@ -80,8 +89,8 @@ impl<'a> Score<'a> {
             Status::Unknown => self.unknown.add(label),
         }
         match (verdict.status, label) {
-            (Status::Accepted, Some(false)) => self.wrongly_accepted.push(verdict.claim),
-            (Status::Refused, Some(true)) => self.wrongly_refused.push(verdict.claim),
+            (Status::Accepted, Some(false)) => self.wrongly_accepted.push(verdict.clone()),
+            (Status::Refused, Some(true)) => self.wrongly_refused.push(verdict.clone()),
             _ => {}
         }
         let count = |splits: &mut BTreeMap<&'a str, Split>, names: &[&'a str]| {
@@ -131,4 +140,8 @@ impl GoldRows {
             outdated_rows: strays(Fate::Outdated),
         }
     }
+}
+
+fn as_ids<S: serde::Serializer>(verdicts: &[Verdict], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(verdicts.iter().map(|verdict| verdict.claim))
 }

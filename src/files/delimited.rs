@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use csv::StringRecord;
+use words::{counted, listed};
 
 use super::limits::{MIB, RECORD_BYTES, TITLE_ROWS};
 use super::stream::{Stream, metered, peek};
 use super::table::Fault;
 use super::text::NOT_UTF8;
-use crate::words::{counted, listed};
 
 const HEAD_BYTES: usize = 1 << 16;
 

@@ -19,6 +19,6 @@ pub use json::{Json, JsonError};
 pub use records::{Block, Blocks};
 pub use stream::{Stream, metered, open_stream, peek};
 pub use table::{Fault, TableError, name_and_extension, read_table, table_name};
-pub use text::{decode, describe, read_bytes, read_text};
+pub use text::{decode, read_bytes, read_text};
 pub use text_rows::TextRows;
 pub use write::{spreadsheet_safe, write_atomically};

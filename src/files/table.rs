@@ -6,13 +6,13 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 use smallvec::SmallVec;
+use words::describe;
 
 use super::delimited::{Delimited, column_name};
 use super::encoding::Undecodable;
 use super::json::Json;
 use super::records::{Block, Blocks};
 use super::stream::open_stream;
-use super::text::describe;
 use super::text_rows::TextRows;
 
 const BATCH_ROWS: usize = 1 << 14;

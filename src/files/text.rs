@@ -37,9 +37,3 @@ pub fn decode<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> io::R
         }
     }
 }
-
-/// A system's error as part of a message: in lower case and without its number.
-pub fn describe(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split_once(" (os error").map_or_else(|| text.clone(), |(cause, _)| cause.to_lowercase())
-}

@@ -3,6 +3,7 @@
 
 use std::io::{self, BufRead, Read};
 
+use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 
 use crate::files::limits::RECORD_BYTES;
@@ -125,7 +126,8 @@ impl Chain {
         let members = event.members().iter().filter(|(name, _)| name != CHAIN);
         let content =
             Json::Object(members.map(|(name, value)| ((&**name).into(), value.borrowed())).collect());
-        hex::encode(Sha256::new().chain_update(&self.head).chain_update(format!("{content:#}")).finalize())
+        HEXLOWER
+            .encode(&Sha256::new().chain_update(&self.head).chain_update(format!("{content:#}")).finalize())
     }
 
     /// The first line that is not what it was when `event`, whose hash is wrong, was written.

@@ -4,13 +4,14 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use words::{counted, describe};
+
 use super::chain::{Break, Chain};
 use super::side_files;
 use super::spare::{self, Spare};
+use crate::Error;
+use crate::files::Json;
 use crate::files::limits::{MIB, RECORD_BYTES};
-use crate::files::{Json, describe};
-use crate::words::counted;
-use crate::{Error, ErrorKind};
 
 /// An open ledger. It is locked until it is dropped.
 pub struct Ledger {
@@ -25,7 +26,7 @@ impl Ledger {
     /// Creates the file if need be, waits for its lock, checks its chain and mends what a crash left.
     /// `tell` gets what a person should hear of.
     pub fn open(path: &Path, tell: impl Fn(String)) -> Result<Self, Error> {
-        let failed = |error: io::Error| unwritten(path, &error);
+        let failed = |error: io::Error| Error::unwritten(path, &error);
         let file = File::options().read(true).append(true).create(true).open(path).map_err(failed)?;
         if !file.metadata().map_err(failed)?.is_file() {
             return Err(Error::input(format!("`{}` is no regular file, so it is no ledger", path.display())));
@@ -97,7 +98,7 @@ impl Ledger {
 }
 
 fn write(mut file: &File, path: &Path, chain: &mut Chain, events: &[Json]) -> Result<(), Error> {
-    let failed = |error: io::Error| unwritten(path, &error);
+    let failed = |error: io::Error| Error::unwritten(path, &error);
     // A shell's `>>` and an editor take no lock.
     let is_shorter = file.metadata().map_err(failed)?.len() < chain.length;
     let is_there = same_file::Handle::from_file(file.try_clone().map_err(failed)?).map_err(failed)?
@@ -138,10 +139,6 @@ fn write(mut file: &File, path: &Path, chain: &mut Chain, events: &[Json]) -> Re
 /// A new file survives a power cut only once its folder does. Not every system can sync one.
 fn sync_folder_of(path: &Path) {
     _ = fs::canonicalize(path).and_then(|path| File::open(path.parent().unwrap_or(&path))?.sync_all());
-}
-
-fn unwritten(path: &Path, error: &io::Error) -> Error {
-    Error::new(ErrorKind::Output, format!("cannot write `{}`: {}", path.display(), describe(error)))
 }
 
 fn broken(path: &Path, cause: Break) -> Error {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use datalog::symbols::{Sym, Symbols};
 use hashbrown::{HashMap, HashSet};
+use words::natural_order;
 
 use super::calls::Calls;
 use super::event::{AnswerBody, Body, ClaimBody, Event, ReceiptBody, RequestBody, SourceBody};
@@ -14,8 +16,6 @@ use super::model::*;
 use super::reply::{Item, Reading, Statement};
 use super::retry::Again;
 use super::warnings::Remarks;
-use crate::symbols::{Sym, Symbols};
-use crate::words::natural_order;
 
 /// The receipt field that names each wrapping taken off the reply.
 const UNWRAPPED: &str = "_unwrapped";

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use data_encoding::HEXLOWER;
 use jiff::Timestamp;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
@@ -139,7 +140,7 @@ impl<'a> Event<'a> {
             Kind::Source => {
                 let source = source(&members, &fields, folders)?;
                 let at = at.map(|at| at.to_string()).unwrap_or_default();
-                (identity::of_texts([&*hex::encode(source.content), &at]), Body::Source(source))
+                (identity::of_texts([&*HEXLOWER.encode(&source.content), &at]), Body::Source(source))
             }
             Kind::Request => {
                 fields.extend(object.has("args").then(|| ("args".into(), members.get("args").to_text())));
@@ -172,10 +173,10 @@ fn source<'a>(members: &Members<'a>, fields: &Pairs, folders: Folders) -> Result
     };
     let promised = members.optional("sha256")?.to_ascii_lowercase();
     let verified = loaded.and_then(|Loaded { text, bytes_digest }| {
-        let hash = hex::encode(sha256(text.as_bytes()));
+        let hash = HEXLOWER.encode(&sha256(text.as_bytes()));
         let is_promised = promised.is_empty()
             || promised == hash
-            || bytes_digest.is_some_and(|bytes| hex::encode(bytes) == promised);
+            || bytes_digest.is_some_and(|bytes| HEXLOWER.encode(&bytes) == promised);
         if is_promised { Ok((text, hash)) } else { Err("the text differs from its `sha256`".to_owned()) }
     });
     let (text, hash) = match verified {

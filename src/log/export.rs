@@ -1,8 +1,8 @@
 //! Writes whatever was read as our own log. It needs no other file and no mapping to be judged alike.
 
-use std::io::{self, Write};
-
+use datalog::symbols::Symbols;
 use hashbrown::HashSet;
+use words::natural_order;
 
 use super::event::{ABSENT, Body, Event, Kind};
 use super::identity::Digest;
@@ -10,8 +10,6 @@ use super::model::Log;
 use super::read::{Input, Purpose, ReadError, ReadOptions, gather};
 use super::resolve::resolve;
 use crate::files::Json;
-use crate::symbols::Symbols;
-use crate::words::natural_order;
 
 /// An event as it will be written.
 #[derive(Debug)]
@@ -46,14 +44,8 @@ impl Line {
     }
 }
 
-/// Some files as one log of our own.
-#[derive(Debug)]
-pub struct Export {
-    pub log: Log,
-    lines: Vec<Line>,
-}
-
-pub fn export(inputs: &[Input], options: &ReadOptions) -> Result<Export, ReadError> {
+/// The log, and its lines: sources, requests, receipts, claims and answers, each in natural order of id.
+pub fn export(inputs: &[Input], options: &ReadOptions) -> Result<(Log, Vec<String>), ReadError> {
     let (mut collected, files) = gather(inputs, options, Symbols::default(), Purpose::Export)?;
     let mut lines = std::mem::take(&mut collected.lines);
     let log = resolve(collected, files);
@@ -68,7 +60,7 @@ pub fn export(inputs: &[Input], options: &ReadOptions) -> Result<Export, ReadErr
         order.then_with(|| (a.digest, &a.text).cmp(&(b.digest, &b.text)))
     });
     lines.dedup_by_key(|line| line.digest);
-    Ok(Export { log, lines })
+    Ok((log, lines.into_iter().map(|line| line.text).collect()))
 }
 
 /// The keys of the events that no conflict has left out.
@@ -81,11 +73,4 @@ fn standing(log: &Log) -> HashSet<(Kind, &str, &str)> {
     let claims =
         log.claims.iter().map(|claim| log.text(claim.id)).chain(log.bad_items.iter().map(|item| &*item.id));
     sources.chain(requests).chain(receipts).chain(claims.map(|id| (Kind::Claim, id, ""))).collect()
-}
-
-impl Export {
-    /// Sources, requests, receipts, claims and answers, each in natural order of id.
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.lines.iter().try_for_each(|line| writeln!(out, "{}", line.text))
-    }
 }

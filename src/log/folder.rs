@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
+use words::listed;
 
 use super::members::excerpt;
-use crate::words::listed;
 
 pub struct SourceFolder {
     pub path: PathBuf,

@@ -1,5 +1,6 @@
 //! What makes two events the same: a SHA-256 of their content, whatever its key order and spacing.
 
+use data_encoding::HEXLOWER;
 use sha2::{Digest as _, Sha256};
 use smallvec::SmallVec;
 
@@ -43,12 +44,12 @@ pub fn of_content(body: &Json) -> Digest {
 pub fn of_set(mut digests: Vec<Digest>) -> String {
     digests.sort_unstable();
     digests.dedup();
-    hex::encode(sha256(digests.as_flattened()))
+    HEXLOWER.encode(&sha256(digests.as_flattened()))
 }
 
 /// An id for something that has none, which depends on its content alone.
 pub fn made_up_id(noun: &str, digest: &Digest) -> String {
-    format!("{noun}-{}", hex::encode(&digest[..10]))
+    format!("{noun}-{}", HEXLOWER.encode(&digest[..10]))
 }
 
 fn feed(hasher: &mut Sha256, json: &Json) {

@@ -67,7 +67,7 @@ impl Input {
         Self::Text { name: name.into(), text: text.into() }
     }
 
-    pub(super) fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         match self {
             Self::Path(path) => path.display().to_string(),
             Self::Stdin => "<stdin>".into(),
@@ -80,7 +80,7 @@ impl Input {
         options: &'a ReadOptions,
         mapping: &Mapping,
     ) -> Result<Chunks<'a>, Fault> {
-        let (head, stream) = peek(self.open(options)?, HEAD_BYTES)?;
+        let (head, stream) = peek(self.open_text(options)?, HEAD_BYTES)?;
         let extension =
             name_and_extension(Path::new(&self.name())).map(|(_, extension)| extension).unwrap_or_default();
         let columns = mapping.rows.columns();
@@ -110,13 +110,18 @@ impl Input {
         Ok(Box::new(std::iter::once(Ok(above)).chain(rows)))
     }
 
-    fn open<'a>(&'a self, options: &'a ReadOptions) -> Result<Stream<'a>, Fault> {
-        let (raw, encoding): (Stream, _) = match self {
-            Self::Path(path) => (Box::new(File::open(path)?), options.encoding),
-            Self::Stdin => (Box::new(io::stdin()), options.encoding),
-            Self::Text { text, .. } => (Box::new(text.as_bytes()), None),
-        };
-        let raw = metered(raw, |count| {
+    /// Its bytes as they are.
+    pub(crate) fn open(&self) -> io::Result<Stream<'_>> {
+        Ok(match self {
+            Self::Path(path) => Box::new(File::open(path)?),
+            Self::Stdin => Box::new(io::stdin()),
+            Self::Text { text, .. } => Box::new(text.as_bytes()),
+        })
+    }
+
+    fn open_text<'a>(&'a self, options: &'a ReadOptions) -> Result<Stream<'a>, Fault> {
+        let encoding = options.encoding.filter(|_| !matches!(self, Self::Text { .. }));
+        let raw = metered(self.open()?, |count| {
             options.progress.iter().for_each(|progress| progress(count as u64));
             if options.interrupt.load(Ordering::Relaxed) {
                 Err(io::Error::other("interrupted"))

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use jiff::Timestamp;
 use strum::VariantArray;
+use words::listed;
 
 use crate::files::Json;
-use crate::words::listed;
 
 /// Names and values that are kept as data, sorted, and not yet interned.
 pub type Pairs<'a> = Vec<(Cow<'a, str>, Cow<'a, str>)>;

@@ -22,7 +22,6 @@ mod reply;
 mod resolve;
 mod retry;
 mod settle;
-#[cfg(any(test, feature = "python"))]
 mod split;
 mod warnings;
 
@@ -36,7 +35,6 @@ pub use reply::{find_json, without_thinking};
 pub use retry::unanswered;
 #[cfg(feature = "tools")]
 pub use {calls::Response, formats::openai::responses as openai_responses};
-#[cfg(any(test, feature = "python"))]
 pub use {
     read::ReadError,
     split::{Piece, Tie, sha256_of, split},

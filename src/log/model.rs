@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use datalog::symbols::{Sym, Symbols};
 use jiff::Timestamp;
 use strum::{EnumString, IntoStaticStr, VariantArray};
-
-use crate::symbols::{Sym, Symbols};
-use crate::words::counted;
+use words::counted;
 
 /// All that a set of log files holds. Text that is absent is [`Sym::EMPTY`].
 #[derive(Clone, Debug)]

@@ -3,10 +3,11 @@
 use std::path::{Component, Path, PathBuf};
 
 use encoding_rs::Encoding;
+use words::describe;
 
 use super::identity::{Digest, sha256};
 use super::members::excerpt;
-use crate::files::{decode, describe, read_bytes};
+use crate::files::{decode, read_bytes};
 
 /// No system opens a longer path, and following one step by step would be slow.
 const LONGEST_PATH: usize = 4096;

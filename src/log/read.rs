@@ -21,7 +21,7 @@ use super::relay::{Turn, in_groups, relay};
 use super::resolve::resolve;
 use crate::files::limits::BAD_LINES;
 use crate::files::{Fault, Json, TableError};
-use crate::symbols::Symbols;
+use datalog::symbols::Symbols;
 
 /// How many calls, or files of sources, are one job for a thread.
 const GROUP: usize = 128;

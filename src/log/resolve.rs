@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
+use datalog::symbols::{Sym, Symbols};
 use hashbrown::HashMap;
+use words::natural_order;
 
 use super::collect::{Collected, Received};
-use super::identity;
 use super::members::excerpt;
 use super::model::*;
 use super::settle::{Settler, order};
-use super::warnings;
-use crate::symbols::{Sym, Symbols};
-use crate::words::natural_order;
+use super::{identity, warnings};
 
 pub fn resolve(collected: Collected, files: Vec<String>) -> Log {
     let Collected { symbols, mut replied_claims, mut bad_items, mut bad_lines, mut answers, .. } = collected;

@@ -1,12 +1,13 @@
 //! Finds the requests of a batch that are worth sending again.
 
+use datalog::symbols::Symbols;
+use words::natural_order;
+
 use super::formats::Format;
 use super::members::excerpt;
 use super::model::{Log, Outcome};
 use super::read::{Input, Purpose, ReadError, ReadOptions, gather};
 use super::resolve::resolve;
-use crate::symbols::Symbols;
-use crate::words::natural_order;
 
 /// A request that no attempt has answered.
 #[derive(Debug)]

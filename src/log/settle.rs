@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering;
 
+use datalog::symbols::{Sym, Symbols};
 use rayon::slice::ParallelSliceMut;
+use words::natural_order;
 
 use super::collect::Received;
 use super::identity::Digest;
 use super::members::excerpt;
 use super::model::{BadLine, Claim, Place, Request, Source};
-use crate::symbols::{Sym, Symbols};
-use crate::words::natural_order;
 
 /// Below this many events, threads cost more than they save.
 const WORTH_THREADS: usize = 20_000;

@@ -1,10 +1,11 @@
 //! Turns some lines of a log into events that need no file, for a run that spreads them over machines.
 
+use datalog::symbols::{Sym, Symbols};
+
 use super::event::Kind;
 use super::identity::{self, Digest};
 use super::model::{BadLine, Place};
 use super::read::{Input, Purpose, ReadError, ReadOptions, gather};
-use crate::symbols::{Sym, Symbols};
 
 /// An event, and the ids that tie it to others.
 pub struct Piece {

@@ -1,7 +1,8 @@
 //! What a log resolves to. `tests/cli` covers what a user sees of it.
 
+use datalog::symbols::Symbols;
+
 use super::*;
-use crate::symbols::Symbols;
 
 const SOURCE: &str = r#"{"type":"source","id":"cv","text":"Ada lives in Bern.","revision":"v1"}"#;
 const REQUEST: &str = r#"{"type":"request","id":"r","inputs":[{"source":"cv"}]}"#;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use words::counted;
+
 use super::mapping::suggestion;
 use super::members::excerpt;
 use super::model::{Log, Outcome, Place};
-use crate::words::counted;
 
 /// How many malformed replies are looked at for one that a mapping would read.
 const SAMPLES: usize = 50;

@@ -1,9 +1,9 @@
 //! What this product adds to the rule language: the built-in relations and the packs.
 
+use datalog::check::{Dialect, Program, RelationId};
 use strum::EnumString;
 
 use super::proposals::PREVENTS;
-use crate::check::{Dialect, Program, RelationId};
 
 /// The rules that apply where none are named.
 pub const STANDARD_PACK: &str = "std.grounded";
@@ -19,6 +19,46 @@ pub const DIALECT: Dialect = Dialect {
         (STANDARD_PACK, include_str!("../../rules/grounded.dl")),
         ("std.memory", include_str!("../../rules/memory.dl")),
         ("std.verbatim", include_str!("../../rules/verbatim.dl")),
+    ],
+    // These are the first release's, and the list never grows.
+    shared_names: &[
+        ("std/cautious.dl", &["cue", "ignored_cue"]),
+        ("std/completion.dl", &["scope", "scope_sign_off", "changed_file", "advice", "detail"]),
+        (
+            "std/extract.dl",
+            &[
+                "wanted",
+                "max_attempts",
+                "extraction_prompt",
+                "repair_hint",
+                "reviewed_if_repaired",
+                "extract",
+                "after_last_attempt",
+                "finished",
+            ],
+        ),
+        (
+            "std/grounded.dl",
+            &[
+                "permits",
+                "single_valued",
+                "reviewed",
+                "judged",
+                "required",
+                "value_type",
+                "review",
+                "judgment",
+                "grounded",
+                "gave_nothing",
+                "passage_survives",
+                "missing_value",
+            ],
+        ),
+        (
+            "std/memory.dl",
+            &["replaceable", "topic", "current", "statement", "superseded", "withdrawn", "disputed"],
+        ),
+        ("std/verbatim.dl", &["citation"]),
     ],
     keywords: &["call", "fallback", "guard", "advisory", "derived"],
     clauses: &[

@@ -1,24 +1,24 @@
 //! Checks rules once, so that they can judge any number of logs.
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
+use datalog::check::{Open, Program, Rejected, RuleText, check};
+use datalog::symbols::Symbols;
+use datalog::syntax::{Diagnostic, RuleFiles};
+use words::{describe, listed};
 
 use super::dialect::{DIALECT, STANDARD_PACK};
+use super::lint;
 use super::proposals::{misshapen, name_the_shape};
 use super::tables::Tables;
-use super::{Database, Evaluation, Options, lint};
-use crate::check::{MainFile, Program, Rejected, check};
-use crate::files::describe;
-use crate::log::{self, Input};
-use crate::symbols::Symbols;
-use crate::syntax::{Diagnostic, RuleFiles};
-use crate::words::{counted, listed};
-use crate::{Error, ErrorKind};
+use crate::files::read_text;
+use crate::{Error, Options};
 
 /// The most errors that one message shows.
 const MOST_ERRORS: usize = 50;
+const MOST_FILE_BYTES: u64 = 16 << 20;
 
 /// Checked rules, and the tables that they read.
 #[derive(Clone, Debug)]
@@ -27,9 +27,14 @@ pub struct Policy {
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) symbols: Symbols,
     pub(crate) tables: Tables,
+    /// The main file, and then the file of each `use`, under the name that led to it.
+    pub(crate) opened: Arc<[RuleText]>,
 }
 
 impl Policy {
+    /// The name of the standard policy.
+    pub const STANDARD: &str = STANDARD_PACK;
+
     /// The standard policy, `std.grounded`.
     pub fn standard() -> Result<Self, Error> {
         Self::load(STANDARD_PACK)
@@ -39,26 +44,27 @@ impl Policy {
     pub fn load(rules: impl AsRef<Path>) -> Result<Self, Error> {
         let path = rules.as_ref();
         let name = path.to_string_lossy();
-        let unreadable = |cause: std::io::Error| {
+        let unreadable = |cause: io::Error| {
             let packs = listed(DIALECT.packs.iter().map(|(pack, _)| pack));
             Error::input(match name.starts_with("std.") {
                 true => format!("there is no pack `{name}`; the packs are {packs}"),
                 false => format!("cannot read the rules `{name}`: {}", describe(&cause)),
             })
         };
-        let pack = MainFile::from_pack(&name, &DIALECT);
-        Self::checked(pack.map_or_else(|| MainFile::from_path(path).map_err(unreadable), Ok)?)
+        let pack = RuleText::of_pack(&name, &DIALECT);
+        Self::checked(pack.map_or_else(|| read_rules(path).map_err(unreadable), Ok)?, &mut from_disk)
     }
 
     /// The rules in `text`. Messages call them `name`, and a `use` is relative to its folder.
     pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
-        Self::checked(MainFile::from_text(name, text))
+        Self::checked(RuleText::new(name, text), &mut from_disk)
     }
 
-    pub(super) fn checked(main: MainFile) -> Result<Self, Error> {
-        let symbols = Symbols::default();
+    pub(crate) fn checked(main: RuleText, open: &mut Open) -> Result<Self, Error> {
+        let (symbols, mut opened) = (Symbols::default(), vec![main.clone()]);
+        let open = &mut |path: &Path| open(path).inspect(|text| opened.push(text.clone()));
         let (program, warnings) =
-            check(main, &DIALECT, &symbols).map_err(|Rejected { files, diagnostics }| {
+            check(main, &DIALECT, open, &symbols).map_err(|Rejected { files, diagnostics }| {
                 let named: Vec<Diagnostic> =
                     diagnostics.into_iter().map(|error| name_the_shape(error, &files)).collect();
                 rules_error(&named, &files)
@@ -68,20 +74,23 @@ impl Policy {
             return Err(rules_error(&errors, &program.files));
         }
         let warnings = lint::warnings(warnings, &program, &symbols);
-        Ok(Self { tables: Tables::new(&program), program: Arc::new(program), warnings, symbols })
+        Ok(Self {
+            tables: Tables::new(&program),
+            program: Arc::new(program),
+            warnings,
+            symbols,
+            opened: opened.into(),
+        })
     }
 
     /// Adds the rows of a CSV, TSV or JSON Lines table that is named after an `input`, or of a folder of them.
     pub fn with_facts(self, path: impl AsRef<Path>) -> Result<Self, Error> {
-        self.with_encoded_facts(path.as_ref(), None)
+        self.with_encoded_facts(path, &Options::default())
     }
 
-    pub(crate) fn with_encoded_facts(
-        mut self,
-        path: &Path,
-        encoding: Option<&'static Encoding>,
-    ) -> Result<Self, Error> {
-        self.tables.read(path, encoding, &self.program, &mut self.symbols)?;
+    /// [`with_facts`](Self::with_facts), for tables in the [encoding](Options::encoding) that `options` name.
+    pub fn with_encoded_facts(mut self, path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
+        self.tables.read(path.as_ref(), options.read.encoding, &self.program, &mut self.symbols)?;
         lint::reconsider(&mut self.warnings, &self.program, &self.symbols, &self.tables);
         Ok(self)
     }
@@ -91,35 +100,27 @@ impl Policy {
         self.warnings.iter().map(|warning| warning.render(&self.program.files)).collect()
     }
 
-    /// Reads `logs` as one log, and gives each claim a verdict.
-    pub fn evaluate(&self, logs: &[Input], options: &Options) -> Result<Evaluation, Error> {
-        self.clone().open(logs, options)?.judge()
+    /// The same warnings, each with its code and its place.
+    pub fn diagnostics(&self) -> Vec<crate::Diagnostic> {
+        self.warnings.iter().map(|warning| crate::Diagnostic::new(warning, &self.program.files)).collect()
     }
+}
 
-    /// Reads `logs`, and evaluates nothing yet. It takes the policy, so that large tables are not copied.
-    pub(crate) fn open(self, logs: &[Input], options: &Options) -> Result<Database, Error> {
-        self.open_edited(logs, options, |_| {})
+fn read_rules(path: &Path) -> io::Result<RuleText> {
+    if path.metadata()?.len() > MOST_FILE_BYTES {
+        return Err(io::Error::other(format!("a rule file may have at most {} MiB", MOST_FILE_BYTES >> 20)));
     }
+    // A pipe has no canonical path.
+    let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    Ok(RuleText { identity, ..RuleText::new(&path.display().to_string(), &read_text(path)?) })
+}
 
-    /// [`open`](Self::open), with a chance to change the log before the rules see it.
-    pub(crate) fn open_edited(
-        mut self,
-        logs: &[Input],
-        options: &Options,
-        edit: impl FnOnce(&mut log::Log),
-    ) -> Result<Database, Error> {
-        self.tables.add_defaults(&self.program, &mut self.symbols);
-        let mut log = log::read(logs, &options.read, self.symbols).map_err(Error::input)?;
-        edit(&mut log);
-        Database::new(self.program, self.tables, log, options)
-    }
+fn from_disk(path: &Path) -> Result<RuleText, String> {
+    read_rules(path).map_err(|cause| describe(&cause))
 }
 
 fn rules_error(diagnostics: &[Diagnostic], files: &RuleFiles) -> Error {
     let errors: Vec<&Diagnostic> = diagnostics.iter().filter(|diagnostic| diagnostic.is_error).collect();
-    let mut shown: Vec<String> = errors.iter().take(MOST_ERRORS).map(|error| error.render(files)).collect();
-    if errors.len() > MOST_ERRORS {
-        shown.push(format!("and {}", counted(errors.len() - MOST_ERRORS, "more error")));
-    }
-    Error::new(ErrorKind::Rules, shown.join("\n\n"))
+    let shown = errors.iter().take(MOST_ERRORS).map(|error| crate::Diagnostic::new(error, files));
+    Error::rules(shown.collect(), errors.len().saturating_sub(MOST_ERRORS))
 }

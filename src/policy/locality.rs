@@ -11,14 +11,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use datalog::check::{Atom, Condition, Expr, Kind, Literal, Program, Relation, RelationId, Rule, Term};
+use datalog::syntax::ast::Comparison;
+use datalog::syntax::{Diagnostic, Span};
+use words::listed;
+
 use super::Policy;
 use super::dialect::HEADS;
 use super::proposals::proposers;
-use crate::check::{Atom, Condition, Expr, Kind, Literal, Program, Relation, RelationId, Rule, Term};
-use crate::syntax::ast::Comparison;
-use crate::syntax::{Diagnostic, Span};
-use crate::words::listed;
-use crate::{Error, ErrorKind};
+use crate::Error;
 
 /// What a value is known to be, as a set of the four below.
 type Own = u8;
@@ -74,12 +75,12 @@ impl Locality {
         let program = &*policy.program;
         let mut prover = Prover { program, known: BTreeMap::new() };
         let questions = check_proposers(program).and_then(|()| {
-            prover.settle();
+            prover.narrow();
             prover.check_reads()
         });
         questions.map(|questions| Self { questions }).map_err(|fault| {
             let fault = fault.help("judge the log on one machine, or keep each rule to one subject's claims");
-            Error::new(ErrorKind::Rules, fault.render(&program.files))
+            Error::rules(vec![crate::Diagnostic::new(&fault, &program.files)], 0)
         })
     }
 
@@ -111,7 +112,7 @@ struct Read {
 impl Prover<'_> {
     /// Assumes all of a relation that it first meets, and takes back what a rule does not bear out. What is
     /// left holds by induction over derivations, so recursion needs no care of its own.
-    fn settle(&mut self) {
+    fn narrow(&mut self) {
         self.goals().into_iter().for_each(|goal| _ = self.assume(goal));
         loop {
             let before = self.known.clone();

@@ -1,49 +1,21 @@
-//! Joins rules and logs, and gives verdicts. It measures and counts; what is accepted is up to `rules/`.
+//! Rules and tables, checked before any log is seen. Nothing here evaluates a rule.
 //!
-//! A [`Policy`] is a checked program with its `tables`. With a log it makes a `database`, whose `host`
-//! serves the engine the log's `rows`, the `measure`ments and the `answers`. An [`Evaluation`] is a
-//! database with a `status` for each claim, from which come each `verdict` and the `summary`.
+//! `load` makes a [`Policy`] from files, in the product's `dialect` and with its `tables`. `calls` and
+//! `proposals` refuse what is declared wrongly, `lint` warns of what may accept too much, and `locality`
+//! proves that a log may be cut by subject.
 
-mod answers;
-pub(crate) mod calls;
-mod database;
-mod dialect;
-mod evaluation;
-mod host;
-pub(crate) mod judges;
+pub mod calls;
+pub mod dialect;
+mod interning;
 mod lint;
-mod listed;
 mod load;
-mod loader;
-#[cfg(any(test, feature = "python"))]
 mod locality;
-mod measure;
-#[cfg(feature = "python")]
-mod memory;
-mod needs;
-mod options;
-mod proposals;
-mod rows;
-mod status;
-mod summary;
-mod tables;
-mod verdict;
+mod memory_tables;
+pub mod proposals;
+pub mod tables;
 
-pub(crate) use database::Database;
-pub(crate) use dialect::{ACCEPT, BuiltIn, HEADS, HOLD, REFUSE, STANDARD_PACK};
-pub use evaluation::Evaluation;
+pub use dialect::{ACCEPT, BuiltIn, HEADS, HOLD, REFUSE};
 pub use load::Policy;
-pub use options::Options;
-pub(crate) use proposals::{PREVENTS, RULE_FIELD, proposers};
-pub use status::Status;
-pub use summary::{ClaimCounts, Counts, Summary};
-pub(crate) use summary::{GroupBy, MissingValue};
-pub(crate) use tables::input_named;
-pub(crate) use verdict::as_object;
-pub use verdict::{Match, Need, Verdict};
-#[cfg(any(test, feature = "python"))]
-pub(crate) use {
-    database::bad_lines_error,
-    locality::{Audience, Locality},
-    summary::count_requests,
-};
+pub use locality::{Audience, Locality};
+pub use proposals::{PREVENTS, proposers};
+pub use tables::input_named;

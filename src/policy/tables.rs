@@ -3,16 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use data_encoding::HEXLOWER;
+use datalog::check::{Column, Kind, Program, RelationId};
+use datalog::engine::Table;
+use datalog::symbols::Symbols;
+use datalog::value::Value;
 use encoding_rs::Encoding;
 use sha2::{Digest, Sha256};
+use words::{describe, listed, nearest};
 
-use super::loader::load;
+use super::interning::load;
 use crate::Error;
-use crate::check::{Column, Kind, Program, RelationId};
-use crate::engine::Table;
-use crate::files::{Fault, TextRows, describe, read_table, table_name};
-use crate::symbols::Symbols;
-use crate::words::{listed, nearest};
+use crate::files::{Fault, TextRows, read_table, table_name};
 
 /// By relation: what tables gave it, if any was named after it.
 #[derive(Clone, Debug)]
@@ -83,22 +85,16 @@ impl Tables {
         load(batches, columns, (Arc::make_mut(&mut given.rows), Arc::make_mut(&mut given.lines)), symbols)
     }
 
-    /// All rows as text, by the file that gave them. One that gave none still shows that a table was given.
-    #[cfg(feature = "python")]
-    pub fn saved(&self, symbols: &Symbols) -> Vec<super::memory::SavedTable> {
-        let mut saved = Vec::new();
-        for (relation, given) in self.given.iter().enumerate() {
-            let Some(Given { rows, lines, files }) = given else { continue };
+    /// Each file with its input, and its rows with their lines. One that gave none still shows that a table
+    /// was given.
+    pub fn by_file(&self) -> impl Iterator<Item = (RelationId, &str, impl Iterator<Item = (u32, &[Value])>)> {
+        let given = self.given.iter().enumerate().filter_map(|(id, given)| Some((id, given.as_ref()?)));
+        given.flat_map(|(relation, Given { rows, lines, files })| {
             let ends = files.iter().skip(1).map(|(first_row, _)| *first_row).chain([rows.len()]);
-            let row =
-                |at: usize| (lines[at], rows.row(at).iter().map(|cell| cell.plain(symbols).into()).collect());
-            saved.extend(files.iter().zip(ends).map(|((start, file), end)| super::memory::SavedTable {
-                relation,
-                file: file.clone(),
-                rows: (*start..end).map(row).collect(),
-            }));
-        }
-        saved
+            files.iter().zip(ends).map(move |((start, file), end)| {
+                (relation, file.as_str(), (*start..end).map(|at| (lines[at], rows.row(at))))
+            })
+        })
     }
 
     /// Packs on their own permit everything, so that a first run needs no table.
@@ -129,7 +125,7 @@ impl Tables {
             }));
         }
         digests.sort_unstable();
-        hex::encode(digests.iter().fold(Sha256::new(), Digest::chain_update).finalize())
+        HEXLOWER.encode(&digests.iter().fold(Sha256::new(), Digest::chain_update).finalize())
     }
 }
 

@@ -1,11 +1,11 @@
 //! The last stage: one run of the engine for all subjects of a shard.
 
+use datalog::symbols::Sym;
 use hashbrown::HashSet;
 
 use super::Plan;
 use super::row::{Lines, Role, Row};
 use crate::log::{Expects, Log};
-use crate::symbols::Sym;
 use crate::{Error, Evaluation, Policy};
 
 impl Plan {

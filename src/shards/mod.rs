@@ -12,6 +12,7 @@
 //! so running it again does no harm. [`Locality`] proves that the policy cannot tell a shard from the whole.
 
 mod judge;
+pub mod portable;
 mod report;
 mod route;
 mod row;
@@ -27,7 +28,7 @@ use sha2::{Digest, Sha256};
 use crate::policy::Locality;
 use crate::{Error, Options, Policy};
 pub use report::{MOST_HASHED_EVENTS, MOST_REPORTS, log_sha256};
-pub use row::Row;
+pub use row::{Role, Row};
 
 /// What all stages of one run share.
 pub struct Plan {

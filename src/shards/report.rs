@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use data_encoding::HEXLOWER;
 use serde_json::Value;
+use words::{counted, natural_order};
 
 use super::Plan;
 use super::row::{Role, Row};
 use crate::Error;
 use crate::files::limits::BAD_LINES;
+use crate::judge::bad_lines_error;
 use crate::log::{self, first_bad_lines};
-use crate::policy::bad_lines_error;
-use crate::words::{counted, natural_order};
 
 /// So many reports, in order of role, hold all counts, or else more bad lines than a run may have.
 pub const MOST_REPORTS: usize = 10 * BAD_LINES;
@@ -73,7 +74,7 @@ impl Plan {
 pub fn log_sha256(digests: &[String]) -> Result<String, Error> {
     let mut all = Vec::new();
     for some in digests {
-        all.extend_from_slice(hex::decode(some).map_err(Error::input)?.as_chunks().0);
+        all.extend_from_slice(HEXLOWER.decode(some.as_bytes()).map_err(Error::input)?.as_chunks().0);
     }
     Ok(log::sha256_of(all))
 }

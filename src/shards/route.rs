@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use datalog::symbols::{Sym, Symbols};
 use hashbrown::{HashMap, HashSet};
 use serde_json::json;
 
 use super::Plan;
 use super::row::{Lines, Role, Row, claim_of_key, copy_key};
+use crate::judge::count_requests;
 use crate::log::{self, Answer, Claim, Log, Place, Request};
-use crate::policy::{Audience, count_requests};
-use crate::symbols::{Sym, Symbols};
+use crate::policy::Audience;
 use crate::{Error, Options, Policy};
 
 /// Where the things of one group are needed. Sets, since each goes to a shard once.

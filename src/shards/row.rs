@@ -1,9 +1,9 @@
 //! What passes between stages, and how a stage reads it as a log.
 
 use strum::{EnumString, IntoStaticStr};
+use words::natural_order;
 
 use crate::log::{BadLine, Input, Place};
-use crate::words::natural_order;
 
 /// The file name under which a stage reads its rows. No message shows it.
 pub const PART: &str = "\u{e000}part.jsonl";

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use data_encoding::HEXLOWER;
+
 use super::Plan;
 use super::row::{PART, Role, Row, claim_key, request_key};
 use crate::Error;
@@ -41,7 +43,7 @@ impl Plan {
         rows.extend(
             warnings.map(|(at, warning)| Row::new(Role::Warning, format!("{}: {warning}", place(at)))),
         );
-        let digests = Row::new(Role::Digests, hex::encode(split.digests.as_flattened()));
+        let digests = Row::new(Role::Digests, HEXLOWER.encode(split.digests.as_flattened()));
         rows.push(Row { key: split.digests.len().to_string(), ..digests });
         Ok(rows)
     }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use datalog::check::{Program, RelationId, RuleId};
+use datalog::engine::Prover;
+use datalog::syntax::{RuleFile, Span};
+
 use super::mutants::{Mutant, mutants, replace};
 use super::proofs::pack_name;
 use super::trial::Trial;
-use crate::check::{Program, RelationId, RuleId};
-use crate::engine::Prover;
 use crate::policy::{HEADS, proposers};
-use crate::syntax::{RuleFile, Span};
 
 /// Ends a line whose conditions narrow a search and decide nothing, so that no scenario could notice them.
 const ONLY_FOR_SPEED: &str = "// only for speed";
@@ -96,7 +97,7 @@ struct Watcher<'t> {
 
 impl<'t> Watcher<'t> {
     fn new(trial: &'t Trial) -> Self {
-        let (last, program) = (&trial.evaluation.database, trial.evaluation.database.program());
+        let (last, program) = (trial.evaluation.database(), trial.evaluation.database().program());
         let mut stages = vec![(last, [&HEADS, trial.relations.as_slice()].concat())];
         if let Some(earlier) = &last.stages {
             stages.extend(earlier.judged.iter().map(|stage| (stage, HEADS.to_vec())));

@@ -3,9 +3,9 @@
 use serde_json::Value as Json;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use words::{listed, nearest};
 
 use crate::files::Fault;
-use crate::words::{listed, nearest};
 
 #[derive(Clone, Debug)]
 pub struct Node {

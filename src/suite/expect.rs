@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use datalog::check::{Kind, RelationId};
+use datalog::value::Value;
+use words::{listed, nearest};
+
 use super::document::{Content, Node};
-use crate::check::{Kind, RelationId};
 use crate::files::Fault;
-use crate::policy::{Database, RULE_FIELD};
-use crate::value::Value;
-use crate::words::{listed, nearest};
+use crate::judge::{Database, RULE_FIELD};
 use crate::{Evaluation, Status, Verdict};
 
 /// The lists of a verdict.
@@ -81,7 +82,7 @@ impl Expectations {
     /// Fails where an expectation names what is not there. Its [`relations`](Self::relations) must be evaluated.
     pub fn misses(&self, evaluation: &Evaluation) -> Result<Vec<Miss>, Fault> {
         let verdicts = self.verdicts.iter().map(|expected| expected.miss(evaluation));
-        let rows = self.relations.iter().map(|expected| expected.miss(&evaluation.database));
+        let rows = self.relations.iter().map(|expected| expected.miss(evaluation.database()));
         verdicts.chain(rows).filter_map(Result::transpose).collect()
     }
 }

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
+use words::describe;
 
 use crate::Error;
-use crate::files::{describe, read_text};
+use crate::files::read_text;
 
-/// A file is a suite whatever its name. In a folder, hidden files and folders are passed over.
-/// `passed_over` hears of each file that looks like a suite, but is not named like one.
+/// The suites among and under `paths`. A file is a suite whatever its name. In a folder, hidden files and
+/// folders are passed over. `passed_over` hears of each file that looks like a suite, but is not named
+/// like one.
 pub fn find_suites(paths: &[PathBuf], passed_over: impl Fn(&Path)) -> Result<Vec<PathBuf>, Error> {
     let (mut suites, mut seen) = (Vec::new(), hashbrown::HashSet::new());
     for path in paths {

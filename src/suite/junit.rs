@@ -1,7 +1,8 @@
 //! Writes reports as the JUnit XML that CI servers read. It has no times, so the same run gives the same bytes.
 
-use super::{Case, Outcome, Report};
-use crate::words::printable;
+use words::printable;
+
+use super::run::{Case, Outcome, Report};
 
 pub fn junit_xml(reports: &[Report]) -> String {
     let all = counts(reports.iter().flat_map(|report| &report.cases));
@@ -18,7 +19,7 @@ pub fn junit_xml(reports: &[Report]) -> String {
             xml += &match outcome {
                 Outcome::Passed => "/>\n".to_owned(),
                 Outcome::Failed { headline, details } => {
-                    problem("failure", &format!("{headline}\n{}", details.plain()))
+                    problem("failure", &format!("{headline}\n{}", details))
                 }
                 Outcome::Broken(error) => problem("error", &error.to_string()),
             };

@@ -3,8 +3,8 @@
 //! A condition that gives a variable its value cannot go, since the rule would be unsafe. What it tests
 //! can: each of its constants becomes `_` in turn. One without constants tests nothing, and has no mutant.
 
-use crate::check::{Condition, Literal, Program, Rule, RuleId, Term, check_safety};
-use crate::syntax::Span;
+use datalog::check::{Condition, Literal, Program, Rule, RuleId, Term, check_safety};
+use datalog::syntax::Span;
 
 pub struct Mutant {
     /// Where the condition is written.

@@ -3,19 +3,21 @@
 
 use std::collections::BTreeSet;
 
+use data_encoding::HEXLOWER;
+use datalog::check::{Kind, Program};
+use datalog::value::Value;
+use words::page::Page;
+
 use super::trial::Trial;
 use crate::Verdict;
-use crate::check::{Kind, Program};
-use crate::explain::{Application, Builder, DEFAULT_DEPTH, Standing, Step, brief_text, claim_proofs};
-use crate::page::Page;
-use crate::value::Value;
+use crate::views::explain::{Application, Builder, DEFAULT_DEPTH, Standing, Step, brief_text, claim_proofs};
 
 /// Stands for a revision that is a text's hash, which changes with the line endings of a file.
 const HASH: &str = "<sha256>";
 
 /// `is_tested` tells, by rule file, whether its rules are spelt out.
 pub fn write(trial: &Trial, is_tested: &[bool]) -> String {
-    let (evaluation, database) = (&trial.evaluation, &trial.evaluation.database);
+    let (evaluation, database) = (&trial.evaluation, trial.evaluation.database());
     let (program, model) = (database.program(), &database.model);
     let mut writer = Writer { page: Page::default(), program, is_tested };
     for (position, verdict) in evaluation.verdicts().enumerate() {
@@ -40,8 +42,9 @@ pub fn write(trial: &Trial, is_tested: &[bool]) -> String {
     }
     let log = evaluation.log();
     let revisions = log.sources.iter().map(|source| log.text(source.revision));
-    let hashes = revisions.filter(|revision| revision.len() == 64 && hex::decode(revision).is_ok());
-    hashes.fold(writer.page.plain(), |text, hash| text.replace(&brief_text(hash), HASH))
+    let hashes =
+        revisions.filter(|revision| revision.len() == 64 && HEXLOWER.decode(revision.as_bytes()).is_ok());
+    hashes.fold(writer.page.to_string(), |text, hash| text.replace(&brief_text(hash), HASH))
 }
 
 /// All of a verdict that rules decide.

@@ -2,24 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
+use datalog::check::Program;
 use similar::{ChangeTag, TextDiff};
+use words::page::{BAD, DIM, GOOD, Page, STRONG, paint};
+use words::{describe, listed};
 
-use super::Coverage;
+use super::coverage::Coverage;
 use super::file::{Scenario, Suite};
 use super::proofs::{self, pack_name};
 use super::snapshot::{Snapshot, tidied};
 use super::trial::Trial;
-use crate::check::Program;
-use crate::files::{Fault, describe};
-use crate::page::{BAD, DIM, GOOD, Page, STRONG, paint};
-use crate::words::listed;
-use crate::{Error, ErrorKind, Evaluation, Options, Policy};
+use crate::files::Fault;
+use crate::{Error, Evaluation, Options, Policy};
 
 /// Of more misses in one scenario, only these many are explained.
 const MOST_EXPLANATIONS: usize = 3;
 const CONTEXT_LINES: usize = 3;
 
+/// How suites are run.
 #[derive(Default)]
+#[non_exhaustive]
 pub struct Settings {
     /// In place of each suite's own.
     pub rules: Option<PathBuf>,
@@ -27,16 +29,21 @@ pub struct Settings {
     pub facts: Vec<PathBuf>,
     /// Only the scenarios whose names contain one of these, in any letter case.
     pub filters: Vec<String>,
+    /// Whether to rewrite the snapshots of the scenarios that meet their expectations.
     pub updates: bool,
+    /// Whether to find what of the rules no scenario covers.
+    pub measures_coverage: bool,
+    /// How each scenario is evaluated.
     pub options: Options,
 }
 
+/// How the scenarios of one suite went. It displays with each failure in full.
 pub struct Report {
-    pub suite: PathBuf,
-    pub cases: Vec<Case>,
+    pub(super) suite: PathBuf,
+    pub(super) cases: Vec<Case>,
     /// How many scenarios the filters left out.
-    pub skipped: usize,
-    pub wrote_snapshot: bool,
+    pub(super) skipped: usize,
+    pub(super) wrote_snapshot: bool,
 }
 
 pub struct Case {
@@ -74,12 +81,13 @@ impl Report {
         let policy = Policy::load(settings.rules.as_ref().unwrap_or(&suite.rules))?;
         let policy = settings.facts.iter().try_fold(policy, Policy::with_facts)?;
         let is_tested = tested_files(suite, &policy.program)?;
-        let snapshot_error = |kind, verb: &str, error| {
-            let file = Snapshot::path(&suite.path);
-            Error::new(kind, format!("cannot {verb} `{}`: {}", file.display(), describe(&error)))
-        };
-        let stored =
-            Snapshot::read(&suite.path).map_err(|error| snapshot_error(ErrorKind::Input, "read", error))?;
+        let stored = Snapshot::read(&suite.path).map_err(|error| {
+            Error::input(format!(
+                "cannot read `{}`: {}",
+                Snapshot::path(&suite.path).display(),
+                describe(&error)
+            ))
+        })?;
         let (mut fresh, mut trials) = (Snapshot::default(), Vec::new());
         for scenario in &suite.scenarios {
             let mut section = stored.section(&scenario.name).map(str::to_owned);
@@ -107,7 +115,7 @@ impl Report {
             return Ok(());
         }
         if settings.updates && fresh != stored {
-            fresh.write(&suite.path).map_err(|error| snapshot_error(ErrorKind::Output, "write", error))?;
+            fresh.write(&suite.path)?;
             self.wrote_snapshot = true;
         } else if settings.filters.is_empty() {
             let gone = stored.0.iter().filter(|(name, _)| fresh.section(name).is_none());

@@ -172,7 +172,7 @@ fn keyed_by_claim(mut answer: Node, evaluation: &Evaluation) -> Result<Node, Fau
     let (verdict, log) =
         (claim_named(&id, evaluation).map_err(|cause| answer.fault(cause))?, evaluation.log());
     let claim = evaluation.position(verdict.claim).map(|position| &log.claims[position]);
-    let program = evaluation.database.program();
+    let program = evaluation.database().program();
     let mut key = Node { line: answer.line, content: Content::Table(answer.entries("key")?.to_vec()) };
     // The log's reader tells what is wrong with a question that is not there.
     let question = program.find(&answer.texts("question")?.concat());

@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use crate::Error;
 use crate::files::{read_text, write_atomically};
 
 const HEADING: &str = "## ";
@@ -38,7 +39,7 @@ impl Snapshot {
         self.0.iter().find(|(name, _)| name == scenario).map(|(_, text)| text.as_str())
     }
 
-    pub fn write(&self, suite: &Path) -> io::Result<()> {
+    pub fn write(&self, suite: &Path) -> Result<(), Error> {
         let sections: Vec<String> =
             self.0.iter().map(|(name, text)| format!("{HEADING}{name}\n\n{text}")).collect();
         write_atomically(&Self::path(suite), |out| {

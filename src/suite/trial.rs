@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use datalog::check::{Program, RelationId};
+
 use super::expect::Miss;
 use super::file::{Scenario, Suite};
 use super::proofs::verdict_lines;
-use crate::check::{Program, RelationId};
 use crate::{Error, Evaluation, Input, Options, Policy};
 
 /// A mutant may run away. It may derive this many rows, and this many for each that the real rules did.
@@ -36,8 +37,8 @@ impl<'s> Trial<'s> {
         let inputs = scenario.setup.inputs(&policy, &options, suite)?;
         let mut evaluation = policy.evaluate(&inputs, &options)?;
         let relations =
-            scenario.expectations.relations(&evaluation.database).map_err(|fault| suite.error(fault))?;
-        evaluation.database.evaluate(&relations)?;
+            scenario.expectations.relations(evaluation.database()).map_err(|fault| suite.error(fault))?;
+        evaluation.evaluate(&relations)?;
         Ok(Self { suite, scenario, policy, inputs, options, relations, evaluation })
     }
 
@@ -48,12 +49,12 @@ impl<'s> Trial<'s> {
     /// Whether the scenario would fail under other rules: by an error, an expectation or a changed verdict.
     /// A changed proof does not count, since each condition shows in one.
     pub fn notices(&self, mutant: &Arc<Program>) -> bool {
-        let model = &self.evaluation.database.model;
+        let model = &self.evaluation.database().model;
         let rows: usize = (0..mutant.relations.len()).map(|relation| model.table(relation).len()).sum();
         let options = self.options.clone().max_rows(MUTANT_ROWS + MUTANT_ROWS_PER_ROW * rows);
         let policy = Policy { program: Arc::clone(mutant), ..self.policy.clone() };
         let Ok(mut evaluation) = policy.evaluate(&self.inputs, &options) else { return true };
-        evaluation.database.evaluate(&self.relations).is_err()
+        evaluation.evaluate(&self.relations).is_err()
             || !self.scenario.expectations.misses(&evaluation).is_ok_and(|misses| misses.is_empty())
             || !evaluation
                 .verdicts()

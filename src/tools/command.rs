@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
+use words::describe;
+
 use super::process::{Ending, Finished, Process};
 use super::receipt::Returned;
+use crate::files::Json;
 use crate::files::limits::{MIB, REPLY_BYTES};
-use crate::files::{Json, describe};
 use crate::log::Response;
 
 pub fn call(arguments: &[String], folder: &Path, timeout: Duration, row: &Json) -> Returned {

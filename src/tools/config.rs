@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use words::{describe, nearest};
 
 use super::endpoint::{Endpoint, chat_url};
 use crate::Error;
-use crate::files::{Json, describe, read_text};
-use crate::words::nearest;
+use crate::files::{Json, read_text};
 
 const DEFAULT_FILE: &str = "groundrules.toml";
 const DEFAULT_SECONDS: f64 = 120.0;

@@ -3,11 +3,12 @@
 use std::path::{Component, Path, PathBuf};
 
 use encoding_rs::Encoding;
+use words::describe;
 
 use crate::Error;
-use crate::files::{Json, decode, describe, read_bytes};
+use crate::files::{Json, decode, read_bytes};
+use crate::judge::Database;
 use crate::ledger::now;
-use crate::policy::Database;
 
 /// An event for each file whose text is not the current revision of the source with its path as id.
 pub fn new_sources(

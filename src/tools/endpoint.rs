@@ -9,13 +9,13 @@ use jiff::fmt::rfc2822::DateTimeParser;
 use ureq::Agent;
 use ureq::http::{HeaderMap, Uri};
 use ureq::tls::TlsConfig;
+use words::{describe, listed};
 
 use super::receipt::Returned;
+use crate::files::Json;
 use crate::files::limits::{MIB, REPLY_BYTES};
-use crate::files::{Json, describe};
 use crate::log::{Response, openai_responses};
 use crate::template::{fill, stray_name};
-use crate::words::listed;
 
 /// The prompt has its own message, and the others only tell requests apart.
 const NOT_FOR_MODELS: [&str; 4] = ["prompt", "revision", "attempt", "retry_of"];

@@ -2,19 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use data_encoding::HEXLOWER;
+use datalog::check::Relation;
+use datalog::engine::Wanted;
 use hashbrown::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
+use words::{counted, listed};
 
 use super::config::{Tool, Tools, Way};
 use super::endpoint;
-use crate::check::Relation;
-use crate::engine::Wanted;
 use crate::files::Json;
+use crate::judge::Database;
+use crate::judge::calls::{CALL, wanted_calls};
 use crate::log::{Outcome, Request};
-use crate::policy::Database;
-use crate::policy::calls::{CALL, wanted_calls};
-use crate::questions::{OpenQuestion, Question, needs_of_calls, open_questions};
-use crate::words::{counted, listed};
+use crate::review::{OpenQuestion, QuestionKey, needs_of_calls, open_questions};
 use crate::{Error, Evaluation};
 
 /// A request that has not been made.
@@ -23,7 +24,7 @@ pub struct Pending<'t> {
     pub tool: &'t Tool,
     /// All that the tool sees.
     pub row: Json<'static>,
-    pub question: Option<Question>,
+    pub question: Option<QuestionKey>,
     name: String,
     expects: String,
     attempt: u32,
@@ -47,7 +48,7 @@ impl<'t> Plan<'t> {
         tools: &'t Tools,
         may_retry: impl Fn(&str) -> bool,
     ) -> Result<Self, Error> {
-        let mut database = evaluation.database.clone();
+        let mut database = evaluation.database().clone();
         let mut notes = stuck_calls(&mut database)?;
         let open = open_questions(evaluation)?;
         let mut wanted = rows_of_calls(&database, tools)?;
@@ -91,7 +92,7 @@ impl<'t> Pending<'t> {
         Self { id: String::new(), tool, row, question: None, name, expects, attempt, retry_of }.identified()
     }
 
-    fn of_question(question: &Question, database: &Database, tool: &'t Tool) -> Self {
+    fn of_question(question: &QuestionKey, database: &Database, tool: &'t Tool) -> Self {
         let declared = question.declared(database);
         let prompt = format!(
             "{}\nReply with JSON alone: {{\"answer\": \"...\", \"reason\": \"...\"}}. The answer is one of {}.",
@@ -119,7 +120,7 @@ impl<'t> Pending<'t> {
             ("args", self.row.borrowed()),
             ("retry_of", Json::filled(&self.retry_of)),
         ]);
-        Self { id: hex::encode(Sha256::digest(format!("{identity:#}"))), ..self }
+        Self { id: HEXLOWER.encode(&Sha256::digest(format!("{identity:#}"))), ..self }
     }
 
     /// Fails if the call could not even be tried, which must be known before its request is written.

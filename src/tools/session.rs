@@ -12,12 +12,12 @@ use super::receipt::{Returned, interrupted};
 use super::{command, endpoint, group};
 use crate::Error;
 use crate::files::Json;
+use crate::judge::Database;
+use crate::judge::calls::CALL;
+use crate::judge::judges::{question_of, read_answer};
 use crate::ledger::{Ledger, now};
 use crate::log::{Expects, Outcome, ReceiptStatus};
-use crate::policy::Database;
-use crate::policy::calls::CALL;
-use crate::policy::judges::{question_of, read_answer};
-use crate::questions::{Given, Question};
+use crate::review::{Given, QuestionKey};
 
 pub struct Session {
     ledger: Ledger,
@@ -137,7 +137,7 @@ impl Session {
                 (question_of(request, log, database.program())?, request.receipt.as_ref()?);
             let (reply, at) = (receipt.reply.as_deref()?, &receipt.at?.to_string());
             let said = Said { request: log.text(request.id), tool: log.text(request.tool), reply, at };
-            said.answer_to(&Question { relation, key }, database)
+            said.answer_to(&QuestionKey { relation, key }, database)
         });
         let answers: Vec<Json> = answers.collect();
         let count = receipts.len();
@@ -162,7 +162,7 @@ struct Said<'a> {
 }
 
 impl Said<'_> {
-    fn answer_to(&self, question: &Question, database: &Database) -> Option<Json<'static>> {
+    fn answer_to(&self, question: &QuestionKey, database: &Database) -> Option<Json<'static>> {
         let ruling = read_answer(self.reply, question.declared(database).answers()).ok()?;
         let by = &format!("tool:{}", self.tool);
         let given = Given { answer: ruling.answer, by, at: self.at, reason: &ruling.reason };

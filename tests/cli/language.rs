@@ -90,7 +90,7 @@ fn warnings_stop_nothing_unless_they_are_denied() {
 
 #[test]
 fn every_code_has_a_snapshot_and_a_row_in_the_manual() {
-    let mut sources = files_in(&repository("src"), "rs");
+    let mut sources = ["src", "crates"].map(|folder| files_in(&repository(folder), "rs")).concat();
     // No command shards a log. That refusal is tested in `src/shards`, and documented with Spark.
     sources.retain(|file| !file.ends_with("policy/locality.rs"));
     let raised = found_in(&sources, r#"Diagnostic::(?:error|warning)\(\s*"(\w+)""#);

@@ -40,7 +40,7 @@ fn the_head_is_the_hash_that_the_manual_describes() {
         let mut event: Value = serde_json::from_str(line).unwrap();
         event.as_object_mut().unwrap().remove("_chain");
         event.sort_all_objects();
-        hash = hex::encode(Sha256::digest(format!("{hash}{event}")));
+        hash = data_encoding::HEXLOWER.encode(&Sha256::digest(format!("{hash}{event}")));
     }
     verify(&project, &[]).exits(0).prints(&["7 events", &format!("head {hash}"), "3 claims: 3 accepted"]);
 }

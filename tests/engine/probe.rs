@@ -1,28 +1,24 @@
-//! Reads all of a program's rows out of the real engine, through the library.
-//!
-//! Each row becomes a reason to refuse one claim and to hold another. A verdict lists the certain
-//! reasons, and the holds that are at least possible.
+//! Runs a program on the real engine, through the library.
 
-use groundrules::{Error, ErrorKind, Evaluation, Input, Options, Policy};
+use groundrules::{Error, ErrorKind, Evaluation, Input, Options, Policy, Rows};
 use serde_json::json;
 
 use crate::naive::{Stopped, Table, Truth};
 use crate::program::{Program, joined};
 use crate::support::lines;
 
+/// The one claim, which any row holds back. So its needs are all that is open in the program.
+pub const CLAIM: &str = "claim";
+
 fn run(program: &Program) -> Result<Evaluation, Error> {
     let mut text = program.text();
     for (id, relation) in program.relations.iter().enumerate() {
         let columns = || (0..relation.arity).map(|column| format!("C{column}"));
         let label = format!("concat({id}{})", joined(columns().map(|name| format!(", \" \", {name}")), ""));
-        for (head, claim) in [("refuse", "certain"), ("hold", "possible")] {
-            text += &format!("{head}(\"{claim}\", {label}) :- r{id}({}).\n", joined(columns(), ", "));
-        }
+        text += &format!("hold(\"{CLAIM}\", {label}) :- r{id}({}).\n", joined(columns(), ", "));
     }
     let mut events = program.answer_events();
-    events.extend(
-        ["certain", "possible"].map(|id| json!({"type": "claim", "id": id, "property": "p", "value": "v"})),
-    );
+    events.push(json!({"type": "claim", "id": CLAIM, "property": "p", "value": "v"}));
     let policy = Policy::from_text("random.dl", &text).unwrap_or_else(|error| panic!("{error}{program}"));
     policy.evaluate(&[Input::text("log.jsonl", lines(&events))], &Options::default())
 }
@@ -44,14 +40,11 @@ pub fn evaluate(program: &Program) -> Result<Evaluation, Stopped> {
 
 pub fn tables(program: &Program) -> Result<Vec<Table>, Stopped> {
     let evaluation = evaluate(program)?;
-    let mut tables = vec![Table::new(); program.relations.len()];
-    let possible = evaluation.verdict("possible").unwrap().holds;
-    let certain = evaluation.verdict("certain").unwrap().reasons;
-    for (labels, truth) in [(possible, Truth::Possible), (certain, Truth::Certain)] {
-        for label in labels {
-            let mut numbers = label.split(' ').map(|number| number.parse::<i64>().unwrap());
-            tables[numbers.next().unwrap() as usize].insert(numbers.collect(), truth);
-        }
-    }
-    Ok(tables)
+    Ok((0..program.relations.len()).map(|id| table(&evaluation.query(&format!("r{id}")).unwrap())).collect())
+}
+
+fn table(rows: &Rows) -> Table {
+    let certain = rows.certain().map(|row| (row, Truth::Certain));
+    let all = certain.chain(rows.possible().map(|row| (row, Truth::Possible)));
+    all.map(|(row, truth)| (row.iter().map(|cell| cell.parse().unwrap()).collect(), truth)).collect()
 }

@@ -74,7 +74,7 @@ fn needs_are_open_questions_and_answering_them_all_leaves_nothing_open() {
     for_all(150, &["needs"], |dice| {
         let (mut program, mut turns) = (generate::program(dice, SMALL), 0);
         while let Ok(evaluation) = probe::evaluate(&program) {
-            let needs = evaluation.verdict("possible").unwrap().needs;
+            let needs = evaluation.verdict(probe::CLAIM).unwrap().needs;
             if needs.iter().all(|need| need.cause == "error") {
                 let tables = probe::tables(&program).unwrap();
                 let is_settled = tables.iter().flatten().all(|(_, &truth)| truth == Truth::Certain);

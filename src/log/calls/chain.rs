@@ -2,14 +2,15 @@
 //!
 //! Each model has a chain to itself, so that one's success never hides another's failure.
 
+use data_encoding::HEXLOWER;
 use hashbrown::HashSet;
+use words::natural_order;
 
 use super::attempt::Attempt;
 use super::join::Parts;
 use super::{Asked, Joiner};
 use crate::log::formats::{Format, Part};
 use crate::log::retry::Again;
-use crate::words::natural_order;
 
 pub fn parts(mut attempts: Vec<Attempt>, requests: &[Asked], joiner: &Joiner) -> Parts {
     let (mut parts, mut ids, is_alone) = (Parts::new(), HashSet::new(), attempts.len() == 1);
@@ -20,7 +21,7 @@ pub fn parts(mut attempts: Vec<Attempt>, requests: &[Asked], joiner: &Joiner) ->
         for (number, attempt) in (1..).zip(&*chain) {
             let mut id = attempt.asked.name.text().to_owned();
             if !is_alone {
-                id = joiner.unused(format!("{id}~{}", hex::encode(&attempt.digest()[..4])));
+                id = joiner.unused(format!("{id}~{}", HEXLOWER.encode(&attempt.digest()[..4])));
                 while !ids.insert(id.clone()) {
                     id = joiner.unused(id + "~");
                 }

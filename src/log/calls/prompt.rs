@@ -3,6 +3,8 @@
 //! Documents come from the last user message alone. Examples stand in the system prompt and in earlier
 //! turns, and a quote from one of those must not pass for evidence.
 
+use data_encoding::HEXLOWER;
+
 use super::{Asked, Document, Name};
 use crate::files::Json;
 use crate::log::formats::Format;
@@ -77,7 +79,7 @@ fn prompt_hash<'a>(
         holders.into_iter().flat_map(|holder| INSTRUCTIONS.map(|name| holder.get_in_any_case(name)));
     let parts: Vec<_> = instructions.chain(turns).filter(|part| !part.is_null()).map(Json::to_text).collect();
     let own = if parts.is_empty() && around.is_empty() { message } else { around };
-    hex::encode(identity::of_texts(parts.iter().map(|part| &**part).chain([own])))
+    HEXLOWER.encode(&identity::of_texts(parts.iter().map(|part| &**part).chain([own])))
 }
 
 /// The documents of the `message`. Citations count them from the start of the conversation.

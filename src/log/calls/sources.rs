@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use data_encoding::HEXLOWER;
+
 use super::{Asked, Document, Joiner, Name};
 use crate::files::Json;
 use crate::log::formats::{Format, Part};
@@ -38,7 +40,7 @@ impl Joiner<'_> {
         let shown = |id: String, document: Option<&'a Document>| {
             let text = document.and_then(|document| document.text.as_ref().ok()).filter(|_| !is_replaced);
             let revision =
-                text.map(|text| hex::encode(identity::sha256(text.as_bytes()))).unwrap_or_default();
+                text.map(|text| HEXLOWER.encode(&identity::sha256(text.as_bytes()))).unwrap_or_default();
             Shown { id, document, revision, letters: OnceCell::new() }
         };
         match &asked.documents[..] {

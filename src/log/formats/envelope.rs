@@ -1,5 +1,7 @@
 //! Opens the line in which a provider wraps a request, a result or both.
 
+use data_encoding::HEXLOWER;
+
 use super::{Format, Part, Translator, anthropic, gemini, openai};
 use crate::files::Json;
 use crate::log::calls::{Asked, Name, Response, Returned};
@@ -68,7 +70,7 @@ pub fn parts(
     if responses.is_empty() {
         return Ok(asked.into_iter().map(|asked| Part::Asked(asked.into())).collect());
     }
-    let content = hex::encode(identity::of_members(line, |_| true));
+    let content = HEXLOWER.encode(&identity::of_members(line, |_| true));
     let returned = responses.into_iter().enumerate().map(|(choice, response)| {
         let digest = identity::of_texts([&*content, &choice.to_string()]);
         let (name, echo) = (name.clone(), asked.clone());

@@ -10,6 +10,7 @@ pub mod openai;
 mod rows;
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
+use words::listed;
 
 use super::calls::{Asked, Returned};
 use super::event::{Kind, READING};
@@ -17,7 +18,6 @@ use super::mapping::Mapping;
 use super::members::excerpt;
 use super::model::Place;
 use crate::files::Json;
-use crate::words::listed;
 
 /// A format of log files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr, VariantArray)]

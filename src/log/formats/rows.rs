@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use data_encoding::HEXLOWER;
+
 use super::{Format, Part};
 use crate::files::{Json, column_name};
 use crate::log::calls::{Asked, Document, Name, Response, Returned};
@@ -71,7 +73,9 @@ fn claim(row: &Json, picked: &Picked, mapping: &Mapping) -> Result<Vec<Part<'sta
         return Ok(vec![Part::Event(claim.owned())]);
     }
     let hash = identity::sha256(text.text().as_bytes());
-    for (name, default) in [("source", identity::made_up_id("doc", &hash)), ("revision", hex::encode(hash))] {
+    for (name, default) in
+        [("source", identity::made_up_id("doc", &hash)), ("revision", HEXLOWER.encode(&hash))]
+    {
         if !claim.has(name) {
             claim.set(name, default.into());
         }
@@ -103,7 +107,7 @@ fn call(row: &Json, picked: &Picked, place: Place, mapping: &Mapping) -> Result<
         prompt: if prompt.is_empty() {
             String::new()
         } else {
-            hex::encode(identity::sha256(prompt.as_bytes()))
+            HEXLOWER.encode(&identity::sha256(prompt.as_bytes()))
         },
         documents: documents.into_iter().map(Document::plain).collect(),
         ..Asked::blank(name.clone(), Format::Rows, place)

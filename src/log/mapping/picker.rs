@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use serde_json_path::JsonPath;
+use words::{listed, nearest};
 
 use super::path::{self, Tree};
 use super::schema::Schema;
 use super::{Mistake, Table};
 use crate::files::{Json, column_name};
-use crate::words::{listed, nearest};
 
 /// What only a model may say. A constant here would be a value that nobody gave.
 const NEVER_CONSTANT: [&str; 8] =

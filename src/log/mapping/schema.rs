@@ -5,9 +5,10 @@ use std::path::Path;
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{ValidationError, Validator};
 use serde_json::Value;
+use words::describe;
 
 use super::path::to_value;
-use crate::files::{Json, describe, read_text};
+use crate::files::{Json, read_text};
 use crate::log::members::excerpt;
 
 /// Where the providers' response formats and tools keep their schema.

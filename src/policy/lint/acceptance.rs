@@ -1,13 +1,13 @@
 //! Finds `accept` rules that admit claims without evidence, or that go round the standard policy.
 
 use crepe::crepe;
+use datalog::check::{Atom, Condition, Kind, Literal, RelationId, Rule, RuleId, Term};
+use datalog::syntax::Diagnostic;
 use foldhash::fast::RandomState;
 use hashbrown::HashSet;
 
 use super::Rules;
-use crate::check::{Atom, Condition, Kind, Literal, RelationId, Rule, RuleId, Term};
 use crate::policy::dialect::{ACCEPT, HOLD, REFUSE};
-use crate::syntax::Diagnostic;
 
 /// Parts of the names under which a model rates its own answer.
 const SELF_RATINGS: [&str; 6] = ["confiden", "certain", "probab", "logprob", "likelihood", "score"];

@@ -4,16 +4,16 @@
 //! brings it nearer to acceptance. A conversion that objects fails open, unless one like it admits.
 
 use crepe::crepe;
+use datalog::check::{Condition, Literal, RelationId, Rule, Term, Test};
+use datalog::syntax::Diagnostic;
+use datalog::syntax::ast::{Comparison, Fold};
+use datalog::value::Value;
 use foldhash::fast::RandomState;
 
 use super::Rules;
 use super::trace::{Text, constants, properties_of_readers, property_of, sets_a_limit, text_in};
-use crate::check::{Condition, Literal, RelationId, Rule, Term, Test};
 use crate::policy::dialect::{ACCEPT, HEADS};
 use crate::policy::tables::Tables;
-use crate::syntax::Diagnostic;
-use crate::syntax::ast::{Comparison, Fold};
-use crate::value::Value;
 
 pub const CODE: &str = "fails_open";
 

@@ -5,11 +5,12 @@ mod fails_open;
 mod trace;
 mod unread;
 
+use datalog::check::{self, Atom, Program, Term};
+use datalog::symbols::Symbols;
+use datalog::syntax::Diagnostic;
+
 use super::dialect::HEADS;
 use super::tables::Tables;
-use crate::check::{self, Atom, Program, Term};
-use crate::symbols::Symbols;
-use crate::syntax::Diagnostic;
 
 /// The built-in relations that have one row for each id.
 const KEYED: [&str; 4] = ["claim", "request", "receipt", "verdict"];

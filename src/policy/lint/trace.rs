@@ -1,9 +1,10 @@
 //! Reads off a rule where its texts come from, and which properties it is about.
 
+use datalog::check::{Atom, Condition, Expr, Kind, Literal, RelationId, Rule, Term, Var};
+use datalog::syntax::ast::Comparison;
+use datalog::value::Value;
+
 use super::Rules;
-use crate::check::{Atom, Condition, Expr, Kind, Literal, RelationId, Rule, Term, Var};
-use crate::syntax::ast::Comparison;
-use crate::value::Value;
 
 #[derive(PartialEq)]
 pub enum Text {

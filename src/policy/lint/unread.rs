@@ -1,11 +1,11 @@
 //! Finds checks that are written, and that no verdict reads.
 
 use crepe::crepe;
+use datalog::check::{Kind, Program, Relation, RelationId};
+use datalog::syntax::Diagnostic;
 use foldhash::fast::RandomState;
 
-use crate::check::{Kind, Program, Relation, RelationId};
 use crate::policy::dialect::HEADS;
-use crate::syntax::Diagnostic;
 
 crepe! {
     @input

@@ -1,20 +1,16 @@
 //! Claims that rules make. A `fallback`, `guard`, `advisory` or `derived` declares a relation, and each
 //! of its rows becomes a claim of that origin.
 //!
-//! `shapes` refuses the rules that would replace a model's value in another way, `signals` tells what a
-//! guard fires on, `claims` turns rows into claims, and `stages` judges them in an order that lets no
-//! proposal depend on its own verdict. Who wins is up to `rules/grounded.dl`.
+//! `shapes` refuses the rules that would replace a model's value in another way, and `signals` tells what a
+//! guard fires on.
 
-mod claims;
 mod shapes;
 mod signals;
-mod stages;
 
-pub use claims::{Proposed, RULE_FIELD};
 pub use shapes::{misshapen, name_the_shape};
-pub use stages::{Stages, with_proposals};
 
-use crate::check::{Program, Relation, RelationId};
+use datalog::check::{Program, Relation, RelationId};
+
 use crate::log::Origin;
 
 /// The clause in which a guard states the loss that it prevents.
@@ -31,7 +27,7 @@ pub fn proposers(program: &Program) -> impl Iterator<Item = (RelationId, Origin)
 }
 
 /// The columns that make a claim of this origin. Any others become its fields.
-fn claim_columns(origin: Origin) -> &'static [&'static str] {
+pub fn claim_columns(origin: Origin) -> &'static [&'static str] {
     const ALL: [&str; 7] = ["subject", "property", "value", "quote", "source", "revision", "request"];
     match origin {
         Origin::Derived => &ALL[..3],

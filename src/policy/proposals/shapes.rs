@@ -1,13 +1,14 @@
 //! Refuses the rules that would replace a model's value in silence, and names the shape of each.
 
+use datalog::check::{Atom, Condition, Kind, Literal, Program, Relation, RelationId, Rule, Term};
+use datalog::symbols::Symbols;
+use datalog::syntax::{Diagnostic, RuleFiles, Span};
+use words::listed;
+
 use super::signals::unprompted_rules;
 use super::{PREVENTS, claim_columns, origin_of, proposers};
-use crate::check::{Atom, Condition, Kind, Literal, Program, Relation, RelationId, Rule, Term};
 use crate::log::Origin;
 use crate::policy::dialect::{HEADS, HOLD, REFUSE};
-use crate::symbols::Symbols;
-use crate::syntax::{Diagnostic, RuleFiles, Span};
-use crate::words::listed;
 
 /// The built-in relations that no model has a hand in. One that is added later is not among them.
 const UNINTERPRETED: &[&str] = &[

@@ -1,11 +1,11 @@
 //! Tells whether a rule fires only on something that a source says. The analysis is fixed, so crepe runs it.
 
 use crepe::crepe;
+use datalog::check::{Atom, Condition, Expr, Literal, Program, RelationId, Rule, RuleId, Term, Var};
+use datalog::syntax::ast::Comparison;
 use hashbrown::HashSet;
 
-use crate::check::{Atom, Condition, Expr, Literal, Program, RelationId, Rule, RuleId, Term, Var};
 use crate::policy::BuiltIn;
-use crate::syntax::ast::Comparison;
 
 crepe! {
     @input

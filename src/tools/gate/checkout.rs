@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use regex::bytes::Regex;
 use same_file::Handle;
+use words::describe;
 
 use super::git::Git;
 use crate::Error;
-use crate::files::describe;
 use crate::ledger::side_files;
 
 /// The report as text, its note, the report as JSON, and a ledger.

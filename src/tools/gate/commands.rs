@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
+use words::{counted, describe, shortened};
+
 use super::git::as_text;
+use crate::files::Json;
 use crate::files::limits::{MIB, OUTPUT_TAIL_BYTES, REPLY_BYTES};
-use crate::files::{Json, describe};
+use crate::judge::judges::read_answer;
 use crate::log::find_json;
-use crate::policy::judges::read_answer;
 use crate::tools::process::{Ending, Finished, Process};
-use crate::words::{counted, shortened};
 
 const ANSWERS: [&str; 3] = ["yes", "no", "unclear"];
 const EXAMPLE: &str = r#"`{"answer": "no", "reason": "..."}`"#;

@@ -5,8 +5,9 @@ use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use words::describe;
+
 use crate::Error;
-use crate::files::describe;
 
 /// Those of git's variables that the user's settings and installation may rest on.
 const INHERITED: [&str; 4] = ["GIT_CONFIG", "GIT_EXEC_PATH", "GIT_SSH", "GIT_CEILING_DIRECTORIES"];

@@ -10,77 +10,95 @@ mod report;
 mod snapshot;
 mod stage;
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::files::Json;
 use crate::ledger::{Ledger, now};
 use crate::{Error, Evaluation, Input, Options, Policy};
-pub use checkout::Checkout;
-use checkout::Records;
+use checkout::{Checkout, Records};
 use commands::{Members, unfinished};
-pub use report::Report;
+pub use report::GateReport;
 use snapshot::Snapshot;
-
-pub const COMPLETION_PACK: &str = "std.completion";
 
 /// The most files that a receipt names as changed meanwhile.
 const MOST_NAMES: usize = 20;
 
-/// What to measure, and how.
-pub struct Gate<'a> {
-    pub checkout: &'a Checkout,
-    pub ledger: &'a Path,
-    pub task: &'a str,
-    pub worker: &'a str,
-    pub test: &'a str,
-    pub reviewer: Option<Reviewer<'a>>,
-    /// For each command.
+/// What `gate` does in the checkout of the working folder. Each field stands for the flag of its name.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Gate {
+    /// The commit that the work began at.
+    pub base: String,
+    /// What the worker was asked to do.
+    pub task: String,
+    /// A shell command that exits with 0 if the tests pass.
+    pub test: String,
+    /// A shell command that reviews the diff.
+    pub reviewer: Option<String>,
+    /// Who reviews it, if not the command itself.
+    pub reviewer_name: Option<String>,
+    /// Who did the work.
+    pub worker: String,
+    /// How long the tests, and then the reviewer, may each take.
     pub timeout: Duration,
-}
-
-#[derive(Clone, Copy)]
-pub struct Reviewer<'a> {
-    pub command: &'a str,
-    pub name: &'a str,
+    /// The ledger, if it is not the one in git's own folder.
+    pub ledger: Option<PathBuf>,
 }
 
 /// One claim of "done". It has measurements and answers of its own, so no earlier try speaks for it.
 struct Try<'a> {
-    gate: &'a Gate<'a>,
+    gate: &'a Gate,
+    checkout: &'a Checkout,
     ledger: &'a mut Ledger,
     records: Records,
     claim: String,
     snapshot: Snapshot,
 }
 
-impl Gate<'_> {
+impl Gate {
+    /// The pack that the gate's rules must use.
+    pub const PACK: &str = "std.completion";
+
+    /// With the command's defaults.
+    pub fn new(base: String, task: String, test: String) -> Self {
+        let (worker, timeout) = ("worker".to_owned(), Duration::from_secs(1800));
+        Self { base, task, test, reviewer: None, reviewer_name: None, worker, timeout, ledger: None }
+    }
+
     /// Appends one try to the ledger, and judges it. `tell` gets what a person should hear of.
-    pub fn run(&self, policy: &Policy, options: &Options, tell: impl Fn(String)) -> Result<Report, Error> {
+    pub fn run(
+        &self,
+        policy: &Policy,
+        options: &Options,
+        tell: impl Fn(String),
+    ) -> Result<GateReport, Error> {
+        let checkout = &Checkout::find(&self.base)?;
+        let path = &self.ledger.clone().map_or_else(|| checkout.default_ledger(), Ok)?;
         if policy.program.find_in_packs("scope").is_none() {
-            return Err(Error::input(format!("the gate's rules must have `use {COMPLETION_PACK}.`")));
+            return Err(Error::input(format!("the gate's rules must have `use {}.`", Self::PACK)));
         }
-        let mut ledger = Ledger::open(self.ledger, &tell)?;
-        let judge = || policy.evaluate(&[Input::path(self.ledger)], options);
+        let mut ledger = Ledger::open(path, &tell)?;
+        let judge = || policy.evaluate(&[Input::path(path)], options);
         let claim = next_claim(&judge()?);
-        let records = Records::of(self.ledger)?;
-        let (snapshot, diff) = Snapshot::take_with_diff(self.checkout, &records)?;
+        let records = Records::of(path)?;
+        let (snapshot, diff) = Snapshot::take_with_diff(checkout, &records)?;
         let (mut changed, diff) = (diff.changed(&snapshot), diff.text());
-        if changed.iter().all(|name| self.checkout.is_earlier_record(name)) {
+        if changed.iter().all(|name| checkout.is_earlier_record(name)) {
             changed.clear();
         }
 
-        let mut this_try = Try { gate: self, ledger: &mut ledger, records, claim, snapshot };
+        let mut this_try = Try { gate: self, checkout, ledger: &mut ledger, records, claim, snapshot };
         this_try.claim_done(diff.as_deref().map_err(|fault| *fault), &changed)?;
         this_try.test()?;
-        match (self.reviewer, diff) {
+        match (&self.reviewer, diff) {
             (Some(reviewer), Ok(diff)) => this_try.review(reviewer, diff, &changed)?,
             (Some(_), Err(_)) => this_try.skip_review("there is no whole diff to show")?,
             (None, _) => this_try.skip_review("no `--reviewer` was given")?,
         }
         let evaluation = judge()?;
         evaluation.warnings().into_iter().for_each(tell);
-        Report::of(&evaluation, &this_try.claim, self, changed)
+        GateReport::of(&evaluation, &this_try.claim, &checkout.base, path, changed)
     }
 }
 
@@ -100,7 +118,7 @@ impl Try<'_> {
                 ("id", self.id("tree").into()),
                 ("kind", "work_tree".into()),
                 ("revision", revision.clone().into()),
-                ("base", gate.checkout.base.clone().into()),
+                ("base", self.checkout.base.clone().into()),
                 ("text", diff.unwrap_or_default().to_owned().into()),
             ],
         );
@@ -125,23 +143,23 @@ impl Try<'_> {
     }
 
     fn test(&mut self) -> Result<(), Error> {
-        self.ledger.append(&[self.request("tests", Some(self.gate.test))])?;
-        let mut members = commands::test(self.gate.test, self.gate.timeout);
+        self.ledger.append(&[self.request("tests", Some(&self.gate.test))])?;
+        let mut members = commands::test(&self.gate.test, self.gate.timeout);
         members.extend(self.look_again());
         self.ledger.append(&[self.receipt("tests", members)])
     }
 
-    fn review(&mut self, reviewer: Reviewer, diff: String, changed: &[String]) -> Result<(), Error> {
+    fn review(&mut self, command: &str, diff: String, changed: &[String]) -> Result<(), Error> {
         let (gate, revision) = (self.gate, self.snapshot.revision());
-        self.ledger.append(&[self.request("reviewer", Some(reviewer.command))])?;
+        self.ledger.append(&[self.request("reviewer", Some(command))])?;
         let input = Json::object([
-            ("task", gate.task.into()),
+            ("task", gate.task.as_str().into()),
             ("diff", diff.into()),
             ("changed", list(changed)),
-            ("base", gate.checkout.base.as_str().into()),
+            ("base", self.checkout.base.as_str().into()),
             ("revision", revision.as_str().into()),
         ]);
-        let (mut members, answer) = commands::review(reviewer.command, &input, gate.timeout);
+        let (mut members, answer) = commands::review(command, &input, gate.timeout);
         members.extend(self.look_again());
         let answer = answer.map(|answer| {
             event(
@@ -150,7 +168,7 @@ impl Try<'_> {
                     ("question", "scope".into()),
                     ("key", self.scope_key()),
                     ("answer", answer.into()),
-                    ("by", reviewer.name.to_owned().into()),
+                    ("by", gate.reviewer_name.as_deref().unwrap_or(command).to_owned().into()),
                     ("request", self.id("reviewer").into()),
                 ],
             )
@@ -165,7 +183,7 @@ impl Try<'_> {
 
     /// The tree's revision now, and what makes it another.
     fn look_again(&self) -> Members {
-        let (revision, mut names) = match Snapshot::take(self.gate.checkout, &self.records) {
+        let (revision, mut names) = match Snapshot::take(self.checkout, &self.records) {
             Ok(after) => (after.revision(), after.changed_since(&self.snapshot)),
             Err(error) => ("unreadable".to_owned(), vec![error.to_string()]),
         };
@@ -175,7 +193,7 @@ impl Try<'_> {
 
     fn scope_key(&self) -> Json<'static> {
         let key =
-            [("claim", &*self.claim), ("task", self.gate.task), ("revision", &self.snapshot.revision())];
+            [("claim", &*self.claim), ("task", &self.gate.task), ("revision", &self.snapshot.revision())];
         Json::object(key.map(|(name, value)| (name, value.into()))).owned()
     }
 

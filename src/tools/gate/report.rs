@@ -1,24 +1,29 @@
 //! One try's verdict and failures, in a form to hand to the next try. Their words come from the rules.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::Path;
 
 use serde::Serialize;
+use words::counted;
+use words::page::{BAD, DIM, GOOD, OPEN, Page, STRONG, paint};
 
-use super::Gate;
-use crate::page::{BAD, DIM, GOOD, OPEN, Page, STRONG, paint};
-use crate::policy::Database;
-use crate::words::counted;
+use crate::judge::Database;
 use crate::{Error, Evaluation, Status};
 
+/// One try's verdict and failures. It displays as the text of `gate`, and serializes as its JSON.
 #[derive(Serialize)]
-pub struct Report {
+pub struct GateReport {
+    /// The id of the try's claim.
     pub claim: String,
+    /// Its status.
     pub status: Status,
     task: String,
     base: String,
     revision: String,
     changed: Vec<String>,
     failures: Vec<Failure>,
+    /// The ledger that it was added to.
     pub ledger: String,
 }
 
@@ -31,16 +36,17 @@ struct Failure {
     details: BTreeMap<String, String>,
 }
 
-impl Report {
+impl GateReport {
     pub(super) fn of(
         evaluation: &Evaluation,
         claim: &str,
-        gate: &Gate,
+        base: &str,
+        ledger: &Path,
         changed: Vec<String>,
     ) -> Result<Self, Error> {
         let verdict =
             evaluation.verdict(claim).ok_or_else(|| Error::input(format!("the ledger lacks `{claim}`")))?;
-        let mut database = evaluation.database.clone();
+        let mut database = evaluation.database().clone();
         let (advice, details) = (rows(&mut database, "advice")?, rows(&mut database, "detail")?);
         let failure = |reason: &str, status| {
             let mut by_name: BTreeMap<String, String> = BTreeMap::new();
@@ -62,16 +68,18 @@ impl Report {
         Ok(Self {
             claim: claim.to_owned(),
             status: verdict.status,
-            task: gate.task.to_owned(),
-            base: gate.checkout.base.clone(),
+            task: verdict.value.to_owned(),
+            base: base.to_owned(),
             revision: verdict.revision.to_owned(),
             changed,
             failures: refusals.chain(holds.into_iter().map(|hold| failure(hold, Status::Unknown))).collect(),
-            ledger: gate.ledger.display().to_string(),
+            ledger: ledger.display().to_string(),
         })
     }
+}
 
-    pub fn page(&self) -> Page {
+impl fmt::Display for GateReport {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let colour = |status| match status {
             Status::Accepted => GOOD.bold(),
             Status::Refused => BAD.bold(),
@@ -97,7 +105,7 @@ impl Report {
             );
             failure.details.iter().for_each(|(name, text)| labelled(&mut page, name, text));
         }
-        page
+        page.fmt(formatter)
     }
 }
 

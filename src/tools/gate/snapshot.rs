@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::Path;
 
+use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 
 use super::checkout::{Checkout, Records};
@@ -51,7 +52,7 @@ impl Snapshot {
             [(_, only)] => only.clone(),
             trees => {
                 let parts = trees.iter().flat_map(|(prefix, id)| [prefix, id.as_bytes(), b"\0"]);
-                hex::encode(parts.fold(Sha256::new(), Digest::chain_update).finalize())
+                HEXLOWER.encode(&parts.fold(Sha256::new(), Digest::chain_update).finalize())
             }
         }
     }

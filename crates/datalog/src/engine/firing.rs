@@ -1,0 +1,162 @@
+//! Runs one rule once over the tables as they stand, on several threads if its scan is long.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
+
+use super::aggregate::UNSURE_ROWS;
+use super::index::BLOCK;
+use super::join::{Flow, Join, Match};
+use super::limits::{Budget, EvalError};
+use super::model::Model;
+use super::plan::{Action, Mode, Part, Plan, Read, value_of};
+use super::prover::fill;
+use super::staged::Rows;
+use super::table::Table;
+use crate::check::{Rule, RuleId};
+use crate::value::Value;
+
+/// The rows of a scan that one thread takes at a time. It is fixed, so rows come out in the same order
+/// with any number of threads.
+const SLICE: usize = 1 << 14;
+/// A slice's output is made distinct whenever it has grown to this many rows, or doubled since.
+const COMPACT_AT: usize = 1 << 20;
+
+/// Rows that wait to be stored may repeat, so they get this many times the limit on rows.
+const REPEATS: usize = 4;
+
+/// What one slice of one rule derived.
+pub struct Derived {
+    pub rule: RuleId,
+    pub certain: Rows,
+    pub possible: Rows,
+}
+
+/// `marks` is empty unless the rule is recursive.
+pub fn fire(
+    model: &Model,
+    marks: &[usize],
+    rule: RuleId,
+    plan: &Plan,
+    budget: &Budget,
+) -> Result<Vec<Derived>, EvalError> {
+    let scan = plan.steps.first().and_then(|step| match step.action {
+        Action::Read(Read { relation, probe: None, mode: Mode::Each, .. }) => {
+            let start = if step.part == Part::New { marks[relation] } else { 0 };
+            Some(start..model.table(relation).len())
+        }
+        _ => None,
+    });
+    let held = Budget::new(REPEATS * model.limits.max_rows(model.given_rows));
+    let firing = Firing { model, marks, rule, plan, budget, held };
+    let Some(scan) = scan.filter(|scan| scan.len() > SLICE) else {
+        return Ok(vec![firing.run(None)?]);
+    };
+    let slices: Vec<Range<usize>> =
+        scan.clone().step_by(SLICE).map(|start| start..scan.end.min(start + SLICE)).collect();
+    // Collected in order, so that the error reported is always that of the first slice.
+    let results: Vec<Result<Derived, EvalError>> =
+        slices.into_par_iter().map(|slice| firing.run(Some(slice))).collect();
+    results.into_iter().collect()
+}
+
+struct Firing<'a, 'p> {
+    model: &'a Model,
+    marks: &'a [usize],
+    rule: RuleId,
+    plan: &'a Plan<'p>,
+    budget: &'a Budget,
+    held: Budget,
+}
+
+impl Firing<'_, '_> {
+    fn run(&self, slice: Option<Range<usize>>) -> Result<Derived, EvalError> {
+        let (model, rule) = (self.model, &self.model.program.rules[self.rule]);
+        let (known, max_rows) = (model.table(rule.head), model.limits.max_rows(model.given_rows));
+        // Each has the certain rows, then the possible ones.
+        let [mut fresh, mut kept] = [(); 2].map(|()| [(); 2].map(|()| Rows::new(rule.terms.len())));
+        let (mut error, mut compact_at) = (None, COMPACT_AT);
+        let mut keep = |found: Match| {
+            if let Some(fault) = found.fault
+                && !rule.terms.iter().all(|term| term.is_known(found.is_bound))
+            {
+                if fault == UNSURE_ROWS && model.host.allows_blanks(&model.program.relations[rule.head]) {
+                    kept[1]
+                        .push(fill(&rule.terms, &found.values()).into_iter().map(Option::unwrap_or_default));
+                    return Flow::Next;
+                }
+                error = Some(arithmetic_error(model, rule, fault, &found));
+                return Flow::Stop;
+            }
+            let (fresh, kept) =
+                (&mut fresh[usize::from(!found.is_certain)], &mut kept[usize::from(!found.is_certain)]);
+            let head = rule.terms.iter().map(|&term| value_of(term, found.registers));
+            if self.marks.is_empty() {
+                kept.push(head);
+            } else {
+                // In a recursion most rows are known already, and here the threads share that look-up.
+                fresh.push(head);
+                if fresh.len() == BLOCK {
+                    known.sift(fresh, kept);
+                }
+            }
+            if kept.len() >= compact_at {
+                *kept = distinct(kept);
+                compact_at = compact_at.max(2 * kept.len()).min(max_rows + COMPACT_AT);
+                if kept.len() > max_rows {
+                    error = Some(runaway(model, self.rule, max_rows, "rows"));
+                    return Flow::Stop;
+                }
+            }
+            Flow::Next
+        };
+        let mut join =
+            Join::new(model, self.marks, self.budget, vec![Value::default(); rule.variables.len()]);
+        join.slice = slice;
+        if !self.held.is_exhausted() {
+            join.run(self.plan, &mut keep);
+        }
+        join.settle_budget();
+        fresh.iter_mut().zip(&mut kept).for_each(|(fresh, kept)| known.sift(fresh, kept));
+        let [certain, possible] = kept;
+        self.held.spend(certain.len() + possible.len());
+        match error {
+            Some(error) => {
+                self.held.spend(usize::from(matches!(error, EvalError::Runaway { .. })) * self.held.limit);
+                Err(error)
+            }
+            None if model.limits.interrupt.load(Ordering::Relaxed) => Err(EvalError::Interrupted),
+            None if self.held.is_exhausted() => Err(runaway(model, self.rule, max_rows, "rows")),
+            None if self.budget.is_exhausted() => Err(runaway(model, self.rule, self.budget.limit, "steps")),
+            None => Ok(Derived { rule: self.rule, certain, possible }),
+        }
+    }
+}
+
+fn distinct(rows: &Rows) -> Rows {
+    let (mut seen, mut distinct) = (Table::new(rows.arity()), Rows::new(rows.arity()));
+    seen.reserve(rows.len());
+    seen.extend(rows, |nth| distinct.push(rows.row(nth).iter().copied()));
+    distinct
+}
+
+pub fn runaway(model: &Model, rule: RuleId, limit: usize, unit: &'static str) -> EvalError {
+    let (program, rule) = (&model.program, &model.program.rules[rule]);
+    let relation = program.relations[rule.head].name.clone();
+    EvalError::Runaway { rule: program.files.locate(rule.span), relation, limit, unit }
+}
+
+fn arithmetic_error(model: &Model, rule: &Rule, cause: &'static str, found: &Match) -> EvalError {
+    let variables = rule.variables.iter().zip(found.registers).zip(found.is_bound);
+    let row: Vec<String> = variables
+        .filter(|&((variable, _), &is_bound)| is_bound && !variable.name.is_empty())
+        .map(|((variable, value), _)| format!("{} = {}", variable.name, value.literal(&model.symbols)))
+        .collect();
+    EvalError::Arithmetic {
+        rule: model.program.files.locate(rule.span),
+        relation: model.program.relations[rule.head].name.clone(),
+        cause,
+        row: if row.is_empty() { "no variables".to_owned() } else { row.join(", ") },
+    }
+}

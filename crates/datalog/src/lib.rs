@@ -1,0 +1,7 @@
+#![doc = include_str!("../README.md")]
+
+pub mod check;
+pub mod engine;
+pub mod symbols;
+pub mod syntax;
+pub mod value;

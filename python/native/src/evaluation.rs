@@ -1,0 +1,127 @@
+//! A judged log. Results cross to Python as the very JSON and Parquet that the command line writes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use groundrules::review::{Answer, Reviewer};
+use groundrules::{GroupBy, ReportSettings, RowFormat};
+use pyo3::prelude::*;
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::worker::run;
+
+#[pyclass(frozen, module = "groundrules._native")]
+pub struct Evaluation {
+    judged: Arc<groundrules::Evaluation>,
+    threads: usize,
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
+
+#[pymethods]
+impl Evaluation {
+    fn summary(&self, py: Python) -> PyResult<String> {
+        self.read(py, |judged| json(&judged.summary()))
+    }
+
+    #[pyo3(signature = (most = usize::MAX))]
+    fn verdicts(&self, py: Python, most: usize) -> PyResult<String> {
+        self.read(py, move |judged| {
+            let mut array = serde_json::Serializer::new(Vec::new());
+            serde::Serializer::collect_seq(&mut array, judged.verdicts().take(most))
+                .map_err(Failure::unwritten)?;
+            String::from_utf8(array.into_inner()).map_err(Failure::unwritten)
+        })
+    }
+
+    /// As text and as JSON.
+    fn explain(&self, py: Python, what: String) -> PyResult<(String, String)> {
+        self.read(py, move |judged| {
+            let explanation = judged.explain(&what)?;
+            Ok((explanation.to_string(), json(&explanation)?))
+        })
+    }
+
+    /// The columns with their types, and the rows.
+    fn query(&self, py: Python, relation: String, possible: bool) -> PyResult<String> {
+        self.read(py, move |judged| {
+            let found = judged.query(&relation)?;
+            let rows: Vec<_> = if possible { found.possible().collect() } else { found.certain().collect() };
+            json(&(Vec::from_iter(found.columns()), rows))
+        })
+    }
+
+    fn questions(&self, py: Python) -> PyResult<String> {
+        self.read(py, |judged| json(&judged.questions()?))
+    }
+
+    /// Takes each question's id, the answer and the reason. Gives the new events as JSON Lines.
+    fn answer(&self, py: Python, by: String, answers: Vec<(String, String, String)>) -> PyResult<String> {
+        let answer = |(id, answer, reason): (String, String, String)| Answer::new(id, answer).because(reason);
+        let answers: Vec<Answer> = answers.into_iter().map(answer).collect();
+        self.read(py, move |judged| Ok(Reviewer::named(&by)?.record(judged, &answers)?.events))
+    }
+
+    fn audit(&self, py: Python, by: Option<String>) -> PyResult<String> {
+        self.read(py, move |judged| json(&judged.audit(audit_by(by)?)?))
+    }
+
+    /// Gives what the page leaves out.
+    fn report(
+        &self,
+        py: Python,
+        path: PathBuf,
+        by: Option<String>,
+        most_claims: Option<usize>,
+    ) -> PyResult<Vec<String>> {
+        self.read(py, move |judged| {
+            let mut settings = ReportSettings::default();
+            (settings.audit_by, settings.most_claims) =
+                (audit_by(by)?, most_claims.unwrap_or(settings.most_claims));
+            let report = judged.report(settings)?;
+            report.save(&path)?;
+            Ok(report.omissions)
+        })
+    }
+
+    fn parquet(&self, py: Python) -> PyResult<Vec<u8>> {
+        self.read(py, parquet)
+    }
+}
+
+impl Evaluation {
+    pub fn new(judged: groundrules::Evaluation, threads: usize) -> Self {
+        Self { warnings: judged.warnings(), judged: Arc::new(judged), threads }
+    }
+
+    fn read<T: Send + 'static>(
+        &self,
+        py: Python,
+        read: impl FnOnce(&groundrules::Evaluation) -> Result<T, Failure> + Send + 'static,
+    ) -> PyResult<T> {
+        let judged = Arc::clone(&self.judged);
+        run(py, self.threads, move |_| read(&judged))
+    }
+}
+
+pub fn json(value: &impl Serialize) -> Result<String, Failure> {
+    serde_json::to_string(value).map_err(Failure::unwritten)
+}
+
+pub fn parquet(judged: &groundrules::Evaluation) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    judged.write(RowFormat::Parquet, &mut bytes).map_err(Failure::unwritten)?;
+    Ok(bytes)
+}
+
+fn audit_by(name: Option<String>) -> Result<Option<GroupBy>, Failure> {
+    match name.as_deref() {
+        None => Ok(None),
+        Some("prompt") => Ok(Some(GroupBy::Prompt)),
+        Some("model") => Ok(Some(GroupBy::Model)),
+        Some(other) => {
+            Err(Failure::input(format!("an audit is by `prompt` or by `model`, not by `{other}`")))
+        }
+    }
+}

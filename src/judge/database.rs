@@ -1,0 +1,188 @@
+//! A policy and a log put together, ready to evaluate any relation.
+
+use std::sync::Arc;
+
+use datalog::check::{Kind, Program, RelationId};
+use datalog::engine::Model;
+use datalog::value::{MOST_TEXTS, Value};
+use words::counted;
+
+use super::answers::Answers;
+use super::host::LogHost;
+use super::judges::Judges;
+use super::measure::Measured;
+use super::proposals::{Stages, with_proposals};
+use super::{Evaluation, built_ins};
+use crate::log::{self, Input, Log};
+use crate::policy::dialect::{BuiltIn, HEADS};
+use crate::policy::tables::Tables;
+use crate::{Error, ErrorKind, Options, Policy};
+
+/// A policy with a log, before any claim is judged. It evaluates only what it is asked for, and is cheap to clone.
+#[derive(Clone)]
+pub struct Database {
+    pub(crate) model: Model,
+    pub(crate) host: Arc<LogHost>,
+    /// How the claims that rules made came in, if the rules declare any.
+    pub(crate) stages: Option<Arc<Stages>>,
+}
+
+impl Policy {
+    /// Reads `logs` as one log, and gives each claim a verdict.
+    pub fn evaluate(&self, logs: &[Input], options: &Options) -> Result<Evaluation, Error> {
+        self.clone().open(logs, options)?.judge()
+    }
+
+    /// Reads `logs`, and evaluates nothing yet. It takes the policy, so that large tables are not copied.
+    pub fn open(self, logs: &[Input], options: &Options) -> Result<Database, Error> {
+        self.open_edited(logs, options, |_| {})
+    }
+
+    /// [`open`](Self::open), with a chance to change the log before the rules see it.
+    pub(crate) fn open_edited(
+        mut self,
+        logs: &[Input],
+        options: &Options,
+        edit: impl FnOnce(&mut Log),
+    ) -> Result<Database, Error> {
+        self.tables.add_defaults(&self.program, &mut self.symbols);
+        let mut log = log::read(logs, &options.read, self.symbols).map_err(Error::input)?;
+        edit(&mut log);
+        Database::new(self.program, self.tables, log, options)
+    }
+}
+
+impl Database {
+    pub(crate) fn new(
+        program: Arc<Program>,
+        tables: Tables,
+        mut log: Log,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let (answers, misfits) = Answers::fit(&log, &program);
+        log.bad_lines.extend(misfits);
+        log.bad_lines.sort_by_key(|line| line.place);
+        if !log.bad_lines.is_empty() && !options.keep_going {
+            return Err(bad_lines_error(log.bad_lines.len(), log.bad_line_messages()));
+        }
+        let judges = Judges::read(&mut log, &program);
+        let symbols = Arc::clone(&log.symbols);
+        let host = Arc::new(LogHost::new(&program, tables, Measured::new(log), answers, judges));
+        let model = Model::new(program, symbols, host.clone(), options.limits.clone());
+        with_proposals(Self { model, host, stages: None })
+    }
+
+    pub(crate) fn log(&self) -> &Log {
+        &self.host.measured.log
+    }
+
+    pub(crate) fn measured(&self) -> &Measured {
+        &self.host.measured
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        &self.model.program
+    }
+
+    /// Evaluates `goals` and what they depend on, and nothing else.
+    pub(crate) fn evaluate(&mut self, goals: &[RelationId]) -> Result<(), Error> {
+        self.model.evaluate(goals).map_err(|error| Error::new(ErrorKind::Evaluation, error))?;
+        if self.model.symbols.count() > MOST_TEXTS {
+            let message =
+                format!("there are more than {MOST_TEXTS} different texts; split the log by subject");
+            return Err(Error::new(ErrorKind::Evaluation, message));
+        }
+        Ok(())
+    }
+
+    /// Gives each claim its status.
+    pub fn judge(mut self) -> Result<Evaluation, Error> {
+        self.evaluate(&HEADS)?;
+        Evaluation::new(self)
+    }
+
+    /// This database, had the log also held one more answer. Only what depends on it is evaluated again.
+    pub(crate) fn supposing(
+        &self,
+        question: RelationId,
+        key: Arc<[Value]>,
+        answer: Value,
+    ) -> Result<Self, Error> {
+        let logged = self.stages.as_ref().map_or(self, |stages| &stages.logged);
+        let mut host = LogHost::clone(&logged.host);
+        host.answers = host.answers.supposing(question, key, answer);
+        with_proposals(logged.with_host(host, &[question, self.program().answered(question)]))
+    }
+
+    /// The same rules, tables and answers over other claims.
+    pub(super) fn with_measured(&self, measured: Measured) -> Self {
+        let mut host = LogHost::clone(&self.host);
+        host.measured = Arc::new(measured);
+        let from_log: Vec<RelationId> =
+            (0..host.built_ins.len()).filter(|&id| host.built_ins[id].is_some()).collect();
+        self.with_host(host, &from_log)
+    }
+
+    fn with_host(&self, host: LogHost, changed: &[RelationId]) -> Self {
+        let host = Arc::new(host);
+        Self { model: self.model.with_host(host.clone(), changed), host, stages: None }
+    }
+
+    /// The keys of a question that the log speaks of.
+    pub(crate) fn keys(&self, question: RelationId) -> Vec<Vec<Value>> {
+        let Log { sources, requests, claims, .. } = self.log();
+        match self.host.built_ins[question] {
+            None => self.host.answers.keys(question).map(<[Value]>::to_vec).collect(),
+            Some(BuiltIn::Outcome) => requests.iter().map(|request| vec![request.id.into()]).collect(),
+            Some(BuiltIn::IsCurrent) => {
+                sources.iter().map(|source| vec![source.id.into(), source.revision.into()]).collect()
+            }
+            Some(_) => claims.iter().map(|claim| vec![claim.id.into()]).collect(),
+        }
+    }
+
+    /// The `FILE:LINE` that a row of an input, or a question's key and answer, come from.
+    pub(crate) fn locate(&self, relation: RelationId, row: &[Value]) -> Option<String> {
+        let (answers, symbols) = (&self.host.answers, &self.model.symbols);
+        let place = match (self.program().relations[relation].kind, self.host.built_ins[relation]) {
+            (Kind::Answered(question), _) => {
+                let (key, rest) = row.split_at(self.program().relations[question].key().len());
+                answers.standing(question, key).iter().find(|one| one.columns(symbols) == rest)?.place
+            }
+            (_, Some(built_in)) => built_ins::place(built_in, row, self.measured()),
+            (Kind::Question, None) => answers.standing(relation, &row[..row.len() - 1]).first()?.place,
+            (_, None) => return self.host.tables.locate(relation, self.model.table(relation).find(row)?),
+        };
+        Some(self.log().locate(place?))
+    }
+
+    /// Whether the log has a claim with this id.
+    pub fn has_claim(&self, id: &str) -> bool {
+        self.position(id).is_some()
+    }
+
+    pub(crate) fn position(&self, claim: &str) -> Option<usize> {
+        self.measured().position(self.log().symbols.find(claim)?)
+    }
+
+    /// How many lines of the log were left out, under [`Options::keep_going`].
+    pub fn bad_lines(&self) -> usize {
+        self.log().bad_lines.len()
+    }
+
+    /// What a person should hear of about the log, though it stopped nothing.
+    pub fn warnings(&self) -> Vec<String> {
+        let log = self.log();
+        let left_out = log.bad_line_messages().map(|line| format!("left out {line}"));
+        left_out.chain(log.warnings.iter().cloned()).collect()
+    }
+}
+
+pub fn bad_lines_error(count: usize, messages: impl Iterator<Item = String>) -> Error {
+    let lines: String = messages.map(|line| format!("\n  {line}")).collect();
+    Error::input(format!(
+        "the log has {}{lines}\nsuch a line might have been a rejection or a newer revision, so nothing \
+         was judged; `--keep-going` judges the rest",
+        counted(count, "bad line")
+    ))
+}

@@ -1,0 +1,121 @@
+//! Serves the engine all that is not derived: tables, the log, measurements and answers.
+
+use std::sync::Arc;
+
+use datalog::check::{Kind, Program, Relation, RelationId};
+use datalog::engine::{Answer, Host, Model, Need, Table};
+use datalog::symbols::Symbols;
+use datalog::value::Value;
+use evidence::{QuoteLevel, QuoteMatch, ValueLevel};
+use strum::VariantArray;
+
+use super::answers::Answers;
+use super::built_ins::{rows, with_doubts};
+use super::judges::Judges;
+use super::measure::Measured;
+use crate::log::{Origin, Outcome};
+use crate::policy::dialect::BuiltIn;
+use crate::policy::proposals::origin_of;
+use crate::policy::tables::Tables;
+
+const NO_CLAIM: &str = "no_such_claim";
+
+#[derive(Clone)]
+pub struct LogHost {
+    pub measured: Arc<Measured>,
+    pub tables: Tables,
+    pub answers: Answers,
+    pub judges: Arc<Judges>,
+    /// By relation.
+    pub built_ins: Vec<Option<BuiltIn>>,
+    /// The measured questions' answers as values, by variant.
+    outcomes: Vec<Value>,
+    quote_levels: Vec<Value>,
+    value_levels: Vec<Value>,
+    no_and_yes: [Value; 2],
+}
+
+impl LogHost {
+    pub fn new(
+        program: &Program,
+        tables: Tables,
+        measured: Measured,
+        answers: Answers,
+        judges: Judges,
+    ) -> Self {
+        let symbols = &measured.log.symbols;
+        Self {
+            tables,
+            answers,
+            judges: Arc::new(judges),
+            built_ins: BuiltIn::by_relation(program),
+            outcomes: spelled::<Outcome>(symbols),
+            quote_levels: spelled::<QuoteLevel>(symbols),
+            value_levels: spelled::<ValueLevel>(symbols),
+            no_and_yes: ["no", "yes"].map(|word| Value::text(word, symbols)),
+            measured: Arc::new(measured),
+        }
+    }
+}
+
+impl Host for LogHost {
+    fn rows(&self, relation: RelationId, model: &Model) -> Option<Arc<Table>> {
+        let declared = &model.program.relations[relation];
+        match (declared.kind, self.built_ins[relation]) {
+            (Kind::Answered(question), _) => {
+                Some(Arc::new(self.answers.rows(question, declared.columns.len(), &model.symbols)))
+            }
+            (_, Some(built_in)) => rows(built_in, &self.measured, model)
+                .map(|table| Arc::new(with_doubts(built_in, table, &self.measured))),
+            (_, None) => self.tables.rows(relation),
+        }
+    }
+
+    fn needs(&self, row: &[Value]) -> &[Need] {
+        self.measured.proposed.doubts.get(&row[0].symbol()).map_or(&[], AsRef::as_ref)
+    }
+
+    fn allows_blanks(&self, relation: &Relation) -> bool {
+        origin_of(relation) == Some(Origin::Derived)
+    }
+
+    fn prepare(&self, question: RelationId) {
+        match self.built_ins[question] {
+            Some(BuiltIn::QuoteMatch) => _ = self.measured.quotes(),
+            Some(BuiltIn::CurrentMatch) => _ = (self.measured.quotes(), self.measured.stale_quotes()),
+            Some(BuiltIn::ValueMatch) => _ = self.measured.values(),
+            _ => {}
+        }
+    }
+
+    fn answer(&self, question: RelationId, key: &[Value]) -> Answer {
+        let Some(built_in) = self.built_ins[question] else {
+            return self
+                .answers
+                .answer(question, key)
+                .map_err(|cause| self.judges.cause(question, key, cause));
+        };
+        let (measured, id) = (&*self.measured, key[0].symbol());
+        let claim = || measured.position(id).ok_or(NO_CLAIM);
+        let level = |found: Option<QuoteMatch>| {
+            found.map(|found| self.quote_levels[found.level as usize]).ok_or("no_source_text")
+        };
+        match built_in {
+            BuiltIn::QuoteMatch => level(measured.quotes()[claim()?]),
+            BuiltIn::CurrentMatch => level(measured.current_quote(claim()?)),
+            BuiltIn::ValueMatch => Ok(self.value_levels[measured.values()[claim()?] as usize]),
+            BuiltIn::IsCurrent => {
+                let source = measured.source(id, key[1].symbol()).ok_or("no_such_revision")?;
+                Ok(self.no_and_yes[usize::from(source.is_current.ok_or("unordered_revisions")?)])
+            }
+            _ => match measured.request(id).ok_or("no_such_request")?.outcome {
+                Outcome::Missing => Err("no_receipt"),
+                outcome => Ok(self.outcomes[outcome as usize]),
+            },
+        }
+    }
+}
+
+fn spelled<T: VariantArray + Copy + Into<&'static str>>(symbols: &Symbols) -> Vec<Value> {
+    T::VARIANTS.iter().map(|&variant| Value::text(variant.into(), symbols)).collect()
+}

@@ -1,0 +1,156 @@
+//! A log with its events found by id, and its evidence measured once, when first asked for.
+
+use std::sync::OnceLock;
+
+use datalog::symbols::Sym;
+use evidence::{Quote, QuoteLevel, QuoteMatch, ValueLevel, is_empty_quote, match_quotes, match_value};
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use super::proposals::Proposed;
+use crate::log::{Claim, Log, Request, Source};
+
+const NONE: u32 = u32::MAX;
+/// Below this many claims, waking other threads costs more than it saves.
+pub const FEW_CLAIMS: usize = 512;
+
+/// By claim; `None` where the text to look in is not at hand.
+pub type QuoteMatches = Vec<Option<QuoteMatch>>;
+
+pub struct Measured {
+    pub log: Log,
+    pub proposed: Proposed,
+    /// By symbol: the position of the claim, and of the request, with that id.
+    claims: Vec<u32>,
+    requests: Vec<u32>,
+    sources: HashMap<(Sym, Sym), u32>,
+    current_sources: HashMap<Sym, u32>,
+    quotes: OnceLock<QuoteMatches>,
+    stale_quotes: OnceLock<QuoteMatches>,
+    values: OnceLock<Vec<ValueLevel>>,
+}
+
+impl Measured {
+    pub fn new(log: Log) -> Self {
+        Self::with_proposed(log, Proposed::default())
+    }
+
+    pub fn with_proposed(log: Log, proposed: Proposed) -> Self {
+        let sources = || log.sources.iter().zip(0..);
+        let current = sources().filter(|(source, _)| source.is_current == Some(true));
+        Self {
+            claims: positions(log.claims.iter().map(|claim| claim.id)),
+            requests: positions(log.requests.iter().map(|request| request.id)),
+            sources: sources().map(|(source, at)| ((source.id, source.revision), at)).collect(),
+            current_sources: current.map(|(source, at)| (source.id, at)).collect(),
+            quotes: OnceLock::new(),
+            stale_quotes: OnceLock::new(),
+            values: OnceLock::new(),
+            log,
+            proposed,
+        }
+    }
+
+    /// Where a claim stands in the log's list.
+    #[inline]
+    pub fn position(&self, claim: Sym) -> Option<usize> {
+        self.claims.get(claim.index()).filter(|&&at| at != NONE).map(|&at| at as usize)
+    }
+
+    pub fn claim(&self, id: Sym) -> Option<&Claim> {
+        self.position(id).map(|at| &self.log.claims[at])
+    }
+
+    #[inline]
+    pub fn request(&self, id: Sym) -> Option<&Request> {
+        self.log.requests.get(*self.requests.get(id.index())? as usize)
+    }
+
+    pub fn source(&self, id: Sym, revision: Sym) -> Option<&Source> {
+        self.sources.get(&(id, revision)).map(|&at| &self.log.sources[at as usize])
+    }
+
+    pub fn current_source(&self, id: Sym) -> Option<&Source> {
+        self.current_sources.get(&id).map(|&at| &self.log.sources[at as usize])
+    }
+
+    /// The text that a claim's quote should be in.
+    pub fn source_text(&self, claim: &Claim) -> Option<&str> {
+        self.source(claim.source, claim.revision)?.text.as_deref().ok()
+    }
+
+    pub fn is_stale(&self, claim: &Claim) -> bool {
+        self.source(claim.source, claim.revision).is_some_and(|source| source.is_current == Some(false))
+    }
+
+    /// Each quote in its own revision. The first call must come from outside any thread pool.
+    #[inline]
+    pub fn quotes(&self) -> &QuoteMatches {
+        self.quotes.get_or_init(|| self.match_all(|claim| self.sources.get(&(claim.source, claim.revision))))
+    }
+
+    /// Each quote of a revision that is not the current one, in the current one. As for [`Self::quotes`].
+    pub fn stale_quotes(&self) -> &QuoteMatches {
+        self.stale_quotes.get_or_init(|| {
+            let is_other = |claim: &Claim, at: u32| self.log.sources[at as usize].revision != claim.revision;
+            self.match_all(|claim| self.current_sources.get(&claim.source).filter(|&&at| is_other(claim, at)))
+        })
+    }
+
+    /// How the claim at `position` is quoted in the current revision of its source.
+    pub fn current_quote(&self, position: usize) -> Option<QuoteMatch> {
+        let claim = &self.log.claims[position];
+        let is_current =
+            self.current_source(claim.source).is_some_and(|source| source.revision == claim.revision);
+        if is_current { self.quotes()[position] } else { self.stale_quotes()[position] }
+    }
+
+    /// Each value in its quote. As for [`Self::quotes`].
+    #[inline]
+    pub fn values(&self) -> &[ValueLevel] {
+        self.values.get_or_init(|| {
+            let measure = |claim: &Claim| match_value(self.log.text(claim.value), self.log.text(claim.quote));
+            self.log.claims.par_iter().with_min_len(FEW_CLAIMS).map(measure).collect()
+        })
+    }
+
+    /// Looks for all quotes of a source at once, so that it is prepared at most once.
+    fn match_all<'a>(&'a self, source_of: impl Fn(&Claim) -> Option<&'a u32>) -> QuoteMatches {
+        let Log { claims, sources, .. } = &self.log;
+        let mut matches = vec![None; claims.len()];
+        let mut pairs: Vec<(u32, u32)> = Vec::new();
+        for (claim, position) in claims.iter().zip(0..) {
+            match source_of(claim).filter(|&&source| sources[source as usize].text.is_ok()) {
+                Some(&source) => pairs.push((source, position)),
+                None if is_empty_quote(self.log.text(claim.quote)) => {
+                    matches[position as usize] =
+                        Some(QuoteMatch { level: QuoteLevel::Empty, span: None, count: 0 });
+                }
+                None => {}
+            }
+        }
+        pairs.sort();
+        let quote = |&(_, position): &(u32, u32)| {
+            let claim = &claims[position as usize];
+            Quote { text: self.log.text(claim.quote), near: claim.start }
+        };
+        let measure = |pairs: &&[(u32, u32)]| {
+            let text = sources[pairs[0].0 as usize].text.as_deref().unwrap_or_default();
+            match_quotes(text, &pairs.iter().map(quote).collect::<Vec<_>>())
+        };
+        let by_source: Vec<&[(u32, u32)]> = pairs.chunk_by(|a, b| a.0 == b.0).collect();
+        let least_sources = if pairs.len() < FEW_CLAIMS { usize::MAX } else { 1 };
+        let found: Vec<Vec<QuoteMatch>> =
+            by_source.par_iter().with_min_len(least_sources).map(measure).collect();
+        for (&(_, position), found) in pairs.iter().zip(found.into_iter().flatten()) {
+            matches[position as usize] = Some(found);
+        }
+        matches
+    }
+}
+
+fn positions(ids: impl Iterator<Item = Sym> + Clone) -> Vec<u32> {
+    let mut positions = vec![NONE; ids.clone().map(|id| id.index() + 1).max().unwrap_or(0)];
+    ids.zip(0..).for_each(|(id, at)| positions[id.index()] = at);
+    positions
+}

@@ -1,0 +1,34 @@
+//! Runs a policy over a log, and gives verdicts. It measures and counts; what is accepted is up to `rules/`.
+//!
+//! A policy and a log make a `database`, whose `host` serves the engine the `built_ins`, the `measure`ments
+//! and the `answers`. An [`Evaluation`] is a database with a `status` for each claim, from which come each
+//! `verdict` and the `summary`.
+
+mod answers;
+mod built_ins;
+pub mod calls;
+mod database;
+mod evaluation;
+mod fail_on;
+mod host;
+pub mod judges;
+mod measure;
+mod misnamed;
+mod needs;
+pub mod passage;
+mod proposals;
+mod query;
+mod status;
+mod summary;
+mod verdict;
+
+pub use database::Database;
+pub use evaluation::Evaluation;
+pub use fail_on::FailOn;
+pub use proposals::RULE_FIELD;
+pub use query::Rows;
+pub use status::Status;
+pub use summary::{ClaimCounts, Counts, GroupBy, MissingValue, Summary};
+pub(crate) use verdict::as_object;
+pub use verdict::{Match, Need, Verdict};
+pub use {database::bad_lines_error, summary::count_requests};

@@ -1,0 +1,180 @@
+//! One claim's verdict, as the outputs show it.
+
+use std::borrow::Cow;
+
+use datalog::engine::{self, Wanted};
+use evidence::{QuoteLevel, left_out};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::{Database, Evaluation, Status};
+use crate::log::{Claim, Outcome};
+
+/// A claim and what the rules made of it. It serializes as a line of `eval --format jsonl`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict<'a> {
+    /// The claim's id.
+    pub claim: &'a str,
+    /// Accepted, refused or unknown.
+    pub status: Status,
+    /// What the claim is about.
+    pub subject: &'a str,
+    /// What it says of the subject.
+    pub property: &'a str,
+    /// The value, as it was claimed.
+    pub value: &'a str,
+    /// The quote, as it was claimed.
+    pub quote: &'a str,
+    /// The id of the source that the quote should be in.
+    pub source: &'a str,
+    /// The revision of that source.
+    pub revision: &'a str,
+    /// The id of the request that it answers, or nothing.
+    pub request: &'a str,
+    /// What became of that request, if it names one.
+    pub outcome: Option<&'static str>,
+    /// Who gave the value: `model`, or else what stood in for one.
+    pub origin: &'static str,
+    /// Why it is refused.
+    pub reasons: Vec<&'a str>,
+    /// What holds it back, or may, if it is unknown.
+    pub holds: Vec<&'a str>,
+    /// What would settle it, if it is unknown.
+    pub needs: Vec<Need<'a>>,
+    /// The evidence as it was measured.
+    #[serde(rename = "match")]
+    pub evidence: Match<'a>,
+    /// The claim's other fields by name. A list gives one pair for each item.
+    #[serde(serialize_with = "as_object")]
+    pub fields: Vec<(&'a str, &'a str)>,
+}
+
+/// An open question that keeps a claim unknown.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Need<'a> {
+    /// The question's name, or `arithmetic` for a condition that could not be computed.
+    pub question: &'a str,
+    /// The name and value of each column of its key.
+    #[serde(serialize_with = "as_object")]
+    pub key: Vec<(&'a str, Cow<'a, str>)>,
+    /// Why it is open, such as `unanswered`, `conflict` or `error`.
+    pub cause: &'static str,
+}
+
+/// How a claim's quote stands in its source, and its value in its quote.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Match<'a> {
+    /// The level of the quote, unless the source's text is not at hand.
+    pub quote: Option<&'static str>,
+    /// The level of the value.
+    pub value: &'static str,
+    /// Where the quote starts in the source, in code points.
+    pub start: Option<u32>,
+    /// Where it ends, exclusive.
+    pub end: Option<u32>,
+    /// How often it occurs at that level.
+    pub count: u32,
+    /// What an elided quote skips.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<&'a str>,
+    /// For a stale claim, the level of the quote in the current revision.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub current: Option<&'static str>,
+}
+
+impl<'a> Verdict<'a> {
+    pub(crate) fn of(evaluation: &'a Evaluation, position: usize, needs: &[engine::Need]) -> Self {
+        let (database, log) = (evaluation.database(), evaluation.log());
+        let claim = &log.claims[position];
+        let outcome =
+            database.measured().request(claim.request).map_or(Outcome::Missing, |request| request.outcome);
+        Self {
+            claim: log.text(claim.id),
+            status: evaluation.status(position),
+            subject: log.text(claim.subject),
+            property: log.text(claim.property),
+            value: log.text(claim.value),
+            quote: log.text(claim.quote),
+            source: log.text(claim.source),
+            revision: log.text(claim.revision),
+            request: log.text(claim.request),
+            outcome: (!claim.request.is_empty()).then(|| outcome.into()),
+            origin: claim.origin.into(),
+            reasons: evaluation.reasons(position),
+            holds: evaluation.holds(position),
+            needs: needs.iter().map(|need| Need::of(database, need)).collect(),
+            evidence: Match::of(database, claim, position),
+            fields: claim.fields.iter().map(|&(name, value)| (log.text(name), log.text(value))).collect(),
+        }
+    }
+}
+
+impl<'a> Need<'a> {
+    pub(crate) fn of(database: &'a Database, need: &engine::Need) -> Self {
+        let (program, symbols) = (database.program(), &database.model.symbols);
+        let question = Self::question_of(database, need);
+        match &need.wanted {
+            Wanted::Answer { question: id, key } => {
+                let key =
+                    program.relations[*id].column_names().zip(key.iter().map(|value| value.plain(symbols)));
+                Self { question, key: key.collect(), cause: need.cause }
+            }
+            Wanted::Repair(span) => {
+                let key = vec![("rule", program.files.locate(*span).into()), ("error", need.cause.into())];
+                Self { question, key, cause: "error" }
+            }
+        }
+    }
+
+    pub(super) fn question_of(database: &'a Database, need: &engine::Need) -> &'a str {
+        match need.wanted {
+            Wanted::Answer { question, .. } => &database.program().relations[question].name,
+            Wanted::Repair(_) => "arithmetic",
+        }
+    }
+}
+
+impl<'a> Match<'a> {
+    fn of(database: &'a Database, claim: &Claim, position: usize) -> Self {
+        let measured = database.measured();
+        let found = measured.quotes()[position];
+        let span = found.and_then(|found| found.span);
+        let skipped = || {
+            let (span, source) = (span?, measured.source_text(claim)?);
+            let ranges = left_out(source, measured.log.text(claim.quote), span);
+            Some(ranges.into_iter().map(|range| &source[range]).collect())
+        };
+        let is_elided = found.is_some_and(|found| found.level == QuoteLevel::Elided);
+        let current = measured.is_stale(claim).then(|| measured.current_quote(position)).flatten();
+        Self {
+            quote: found.map(|found| found.level.into()),
+            value: measured.values()[position].into(),
+            start: span.map(|span| span.start),
+            end: span.map(|span| span.end),
+            count: found.map_or(0, |found| found.count),
+            left_out: is_elided.then(skipped).flatten().unwrap_or_default(),
+            current: current.map(|found| found.level.into()),
+        }
+    }
+}
+
+/// Neighbours that share a name become one list.
+pub(crate) fn as_object<S: Serializer>(
+    pairs: &[(impl Serialize + PartialEq, impl Serialize)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let mut object = serializer.serialize_map(None)?;
+    for same_name in pairs.chunk_by(|a, b| a.0 == b.0) {
+        match same_name {
+            [(name, value)] => object.serialize_entry(name, value)?,
+            _ => object.serialize_entry(
+                &same_name[0].0,
+                &same_name.iter().map(|pair| &pair.1).collect::<Vec<_>>(),
+            )?,
+        }
+    }
+    object.end()
+}

@@ -1,0 +1,86 @@
+//! One question with its key: its id, its words, and the event that answers it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use data_encoding::HEXLOWER;
+use datalog::check::{Relation, RelationId};
+use datalog::value::Value;
+use sha2::{Digest, Sha256};
+
+use crate::files::Json;
+use crate::judge::Database;
+use crate::template::fill;
+
+/// It means something only beside the database that it came from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct QuestionKey {
+    pub relation: RelationId,
+    pub key: Arc<[Value]>,
+}
+
+/// An answer, who gave it and when.
+pub struct Given<'a> {
+    pub answer: &'a str,
+    pub by: &'a str,
+    pub at: &'a str,
+    pub reason: &'a str,
+}
+
+impl QuestionKey {
+    pub fn declared<'a>(&self, database: &'a Database) -> &'a Relation {
+        &database.program().relations[self.relation]
+    }
+
+    /// It depends on the name and the key alone. No spreadsheet takes it for a number, a date or a formula.
+    pub fn id(&self, database: &Database) -> String {
+        let named = Json::List(vec![self.declared(database).name.as_str().into(), self.key_object(database)]);
+        format!("q_{}", HEXLOWER.encode(&Sha256::digest(format!("{named:#}"))[..12]))
+    }
+
+    /// The name and text of each column of the key.
+    pub fn cells<'a>(&self, database: &'a Database) -> Vec<(&'a str, Cow<'a, str>)> {
+        let texts = self.key.iter().map(|value| value.plain(&database.model.symbols));
+        self.declared(database).column_names().zip(texts).collect()
+    }
+
+    pub fn key_object<'a>(&self, database: &'a Database) -> Json<'a> {
+        Json::object(self.cells(database).into_iter().map(|(name, text)| (name, Json::Text(text))))
+    }
+
+    /// Its `asks` clause with the key filled in; or else the comment above it, or its name, and the key.
+    pub fn words(&self, database: &Database) -> String {
+        let (declared, cells) = (self.declared(database), self.cells(database));
+        if let Some(template) = declared.clause("asks") {
+            return fill(template, &cells);
+        }
+        let files = &database.program().files;
+        let line_start =
+            files.of(declared.span).text[..declared.span.start].rfind('\n').map_or(0, |at| at + 1);
+        let comment = files.comment_above(datalog::syntax::Span { start: line_start, ..declared.span });
+        let words = comment.unwrap_or_else(|| format!("{}?", declared.name.replace('_', " ")));
+        let key: Vec<String> = cells.iter().map(|(name, text)| format!("{name}: {text}")).collect();
+        if key.is_empty() { words } else { format!("{words} ({})", key.join(", ")) }
+    }
+
+    /// Whether `answer` is all that stands of what `by` said to this.
+    pub fn has_answer(&self, database: &Database, by: &str, answer: &str) -> bool {
+        let symbols = &database.model.symbols;
+        let standing = database.host.answers.standing(self.relation, &self.key).iter();
+        let mut said = standing.filter(|one| symbols.text(one.by) == by).peekable();
+        said.peek().is_some() && said.all(|one| one.answer.plain(symbols) == answer)
+    }
+
+    pub fn answer_event(&self, database: &Database, given: &Given) -> Json<'static> {
+        Json::object([
+            ("type", "answer".into()),
+            ("question", self.declared(database).name.as_str().into()),
+            ("key", self.key_object(database)),
+            ("answer", given.answer.into()),
+            ("by", given.by.into()),
+            ("at", given.at.into()),
+            ("reason", Some(given.reason).filter(|reason| !reason.is_empty()).into()),
+        ])
+        .owned()
+    }
+}

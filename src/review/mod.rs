@@ -1,0 +1,37 @@
+//! Open questions, and people's answers to them. A question's words come from the rules.
+//!
+//! ```
+//! # use groundrules::{Input, Options, Policy};
+//! let policy = Policy::load("fixtures/hiring/policy.dl")?;
+//! let evaluation = policy.evaluate(&[Input::path("fixtures/hiring/log.jsonl")], &Options::default())?;
+//!
+//! use groundrules::review::{Answer, Reviewer};
+//!
+//! let questions = evaluation.questions()?;
+//! assert_eq!(questions[0].allowed, ["approved", "rejected"]);
+//!
+//! let answer = Answer::new(&questions[0].id, "rejected").because("it is her employer's address");
+//! let recorded = Reviewer::named("ada")?.record(&evaluation, &[answer])?;
+//!
+//! let logs = [Input::path("fixtures/hiring/log.jsonl"), Input::text("answers", recorded.events)];
+//! let after = policy.evaluate(&logs, &Options::default())?;
+//! assert_eq!(after.verdict(&questions[0].claims[0]).unwrap().reasons, ["rejected_in_review"]);
+//! # Ok::<(), groundrules::Error>(())
+//! ```
+
+mod key;
+mod open;
+mod question;
+mod reviewer;
+mod sheet;
+
+#[cfg(any(feature = "tools", feature = "report"))]
+pub(crate) use open::{OpenQuestion, open_questions};
+pub use question::{Excerpt, Question};
+pub use reviewer::{Answer, Recorded, Reviewer};
+pub use sheet::{FilledSheet, save_sheet, write_sheet};
+#[cfg(feature = "tools")]
+pub(crate) use {
+    key::{Given, QuestionKey},
+    open::needs_of_calls,
+};

@@ -1,0 +1,112 @@
+//! Finds the open questions that a person or a judge can answer.
+
+use std::sync::Arc;
+
+use datalog::check::{Kind, RelationId};
+use datalog::engine::{Need, NeedFinder, Wanted};
+use datalog::value::Value;
+use hashbrown::HashMap;
+
+use super::key::QuestionKey;
+use crate::judge::Database;
+use crate::judge::passage::Passage;
+use crate::log::Claim;
+use crate::policy::calls::calls;
+use crate::{Error, Evaluation};
+
+/// The most questions that are listed for one call.
+const MOST_FOR_A_CALL: usize = 20;
+
+/// A question that holds claims or calls back.
+#[derive(Clone)]
+pub struct OpenQuestion {
+    pub question: QuestionKey,
+    /// Why it is open, such as `unanswered`, `conflict` or `tool_failed`.
+    pub cause: &'static str,
+    /// The positions of the claims that need it. There are none if only a call does.
+    pub claims: Vec<usize>,
+}
+
+/// Those that most claims need come first. Measured questions are left out: no answer settles them.
+pub fn open_questions(evaluation: &Evaluation) -> Result<Vec<OpenQuestion>, Error> {
+    let program = evaluation.database().program();
+    let (mut open, mut places) = (Vec::<OpenQuestion>::new(), HashMap::new());
+    let mut add = |need: &Need, claim: Option<usize>| {
+        if let Wanted::Answer { question, key } = &need.wanted
+            && !program.relations[*question].is_built_in
+        {
+            let question = QuestionKey { relation: *question, key: Arc::clone(key) };
+            let place = *places.entry(question.clone()).or_insert(open.len());
+            if place == open.len() {
+                open.push(OpenQuestion { question, cause: need.cause, claims: Vec::new() });
+            }
+            open[place].claims.extend(claim);
+        }
+    };
+    for claim in 0..evaluation.claim_count() {
+        evaluation.needs(claim).iter().for_each(|need| add(need, Some(claim)));
+    }
+    needs_of_calls(&mut evaluation.database().clone())?.iter().for_each(|need| add(need, None));
+    open.sort_by_key(|open| std::cmp::Reverse(open.claims.len()));
+    Ok(open)
+}
+
+/// Evaluates the calls, and gives what keeps some of their rows only possible.
+pub fn needs_of_calls(database: &mut Database) -> Result<Vec<Need>, Error> {
+    let calls = calls(database.program());
+    database.evaluate(&calls)?;
+    let (model, mut needs) = (&database.model, Vec::new());
+    let mut finder = NeedFinder::new(model, MOST_FOR_A_CALL);
+    for call in calls {
+        let table = model.table(call);
+        let mut rows: Vec<&[Value]> = (table.certain_len()..table.len()).map(|row| table.row(row)).collect();
+        rows.sort_by(|a, b| Value::compare_rows(a, b, &model.symbols));
+        for row in rows {
+            needs.extend(finder.needs([(call, row.iter().copied().map(Some).collect())].into_iter(), None));
+        }
+    }
+    Ok(needs)
+}
+
+/// The questions that a sheet may still name though they are not open: those with an answer on record,
+/// and those whose key describes one of the claims.
+pub fn earlier_questions(database: &Database) -> Vec<QuestionKey> {
+    let mut questions = Vec::new();
+    for (relation, declared) in database.program().relations.iter().enumerate() {
+        if declared.kind == Kind::Question && !declared.is_built_in {
+            let about = |claim: &Claim| {
+                declared.key().iter().map(|column| Some(claim.cell(&column.name)?.into())).collect()
+            };
+            let answered = database.keys(relation).into_iter().map(Arc::from);
+            let keys = answered.chain(database.log().claims.iter().filter_map(about));
+            questions.extend(keys.map(|key| QuestionKey { relation, key }));
+        }
+    }
+    questions
+}
+
+impl OpenQuestion {
+    /// The passage of the claim that the key speaks of. A claim that it contradicts has none to give.
+    pub fn passage<'a>(&self, database: &'a Database) -> Option<Passage<'a>> {
+        Passage::of(database, self.own_claim(database)?)
+    }
+
+    /// The position of the claim that the key speaks of.
+    pub fn own_claim(&self, database: &Database) -> Option<usize> {
+        let QuestionKey { relation, key } = &self.question;
+        let fit = |&position: &usize| {
+            let shared = shared_cells(database, *relation, key, &database.log().claims[position])?;
+            Some((std::cmp::Reverse(shared), position))
+        };
+        Some(self.claims.iter().filter_map(fit).min()?.1)
+    }
+}
+
+/// How many cells of a key are the claim's; `None` if a column of the same name differs.
+fn shared_cells(database: &Database, question: RelationId, key: &[Value], claim: &Claim) -> Option<usize> {
+    let names = database.program().relations[question].column_names();
+    names.zip(key).try_fold(0, |shared, (name, &cell)| match claim.cell(name) {
+        Some(own) => (cell.plain(&database.model.symbols) == database.log().text(own)).then_some(shared + 1),
+        None => Some(shared + usize::from(cell == claim.id.into())),
+    })
+}

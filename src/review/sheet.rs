@@ -1,0 +1,165 @@
+//! The questions as CSV. Only `id`, `answer` and `reason` are read back, so a spreadsheet may do what it
+//! likes to the rest.
+
+use std::io::{self, Cursor, Read, Write};
+use std::path::Path;
+
+use encoding_rs::{Encoding, WINDOWS_1252};
+use hashbrown::HashSet;
+use regex::bytes::Regex;
+use words::{counted, printable, shortened, with_marked_breaks};
+
+use super::{Answer, Question};
+use crate::files::limits::{MIB, RECORD_BYTES};
+use crate::files::{
+    Delimited, Fault, Json, Stream, column_name, open_stream, spreadsheet_safe, write_atomically,
+};
+use crate::{Error, Input, Options};
+
+const HEADER: [&str; 11] =
+    ["id", "question", "passage", "allowed", "answer", "reason", "settles", "claims", "name", "key", "cause"];
+
+/// A spreadsheet breaks a row at a cell of more than 32,767 characters.
+const MOST_CHARACTERS: usize = 15_000;
+const MOST_CLAIMS: usize = 20;
+
+/// The answers in a sheet that somebody filled in.
+#[non_exhaustive]
+pub struct FilledSheet {
+    /// One for each row whose `answer` is not empty.
+    pub answers: Vec<Answer>,
+    /// How many other rows there are.
+    pub empty_rows: usize,
+}
+
+/// Writes questions as the CSV that `ask` prints.
+pub fn write_sheet(questions: &[Question], out: &mut dyn Write) -> io::Result<()> {
+    // The CSV writer's own errors would hide that a pipe was closed.
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(HEADER)?;
+    for Question { id, name, key, words, allowed, cause, claims, passage, .. } in questions {
+        let ids = claims.iter().take(MOST_CLAIMS).map(String::as_str);
+        let ids: Vec<&str> = ids.chain((claims.len() > MOST_CLAIMS).then_some("…")).collect();
+        let cells: [&str; HEADER.len()] = [
+            id,
+            &with_marked_breaks(words),
+            &passage.as_ref().map(|passage| passage.marked().concat()).unwrap_or_default(),
+            &allowed.join(" | "),
+            "",
+            "",
+            &claims.len().to_string(),
+            &ids.join("; "),
+            name,
+            &Json::object(key.iter().map(|(name, text)| (name.as_str(), text.as_str().into()))).to_string(),
+            cause,
+        ];
+        let safe = |cell| spreadsheet_safe(&printable(&shortened(cell, MOST_CHARACTERS))).into_owned();
+        table.write_record(cells.map(safe))?;
+    }
+    out.write_all(&table.into_inner().map_err(csv::IntoInnerError::into_error)?)
+}
+
+/// Writes questions to a file for a spreadsheet. It fails rather than replace answers that are not on record.
+pub fn save_sheet(questions: &[Question], path: &Path) -> Result<(), Error> {
+    protect_answers(path, questions)?;
+    write_atomically(path, |out| {
+        let mut text = Vec::new();
+        write_sheet(questions, &mut text)?;
+        // Without the mark, Excel reads the file in the system's code page.
+        out.write_all(if text.is_ascii() { "" } else { "\u{feff}" }.as_bytes())?;
+        out.write_all(&text)
+    })
+}
+
+/// A sheet that somebody has filled in must not be lost to an empty one.
+fn protect_answers(path: &Path, questions: &[Question]) -> Result<(), Error> {
+    let Some(Ok(bytes)) = path.is_file().then(|| std::fs::read(path)) else { return Ok(()) };
+    let has_questions = first_question_line(&bytes).is_some();
+    let filled: HashSet<String> = match read(Box::new(Cursor::new(bytes)), "", None) {
+        Ok(sheet) => sheet.answers.into_iter().map(|row| row.id).collect(),
+        Err(fault) if has_questions => {
+            let fault = fault.in_file(path.display());
+            return Err(Error::input(format!("write to another file, since this may hold answers: {fault}")));
+        }
+        Err(_) => return Ok(()),
+    };
+    let is_unrecorded = |open: &&Question| open.cause != "conflict" && filled.contains(&open.id);
+    match questions.iter().filter(is_unrecorded).count() {
+        0 => Ok(()),
+        count => Err(Error::input(format!(
+            "`{}` has {} that the logs lack; record them with `groundrules answer`, or write to another file",
+            path.display(),
+            counted(count, "answer")
+        ))),
+    }
+}
+
+impl FilledSheet {
+    /// Reads a sheet as a spreadsheet saves it, in the [encoding](Options::encoding) that `options` name.
+    pub fn read(sheet: &Input, options: &Options) -> Result<Self, Error> {
+        let name = sheet.name();
+        let filled =
+            sheet.open().map_err(Fault::from).and_then(|raw| read(raw, &name, options.read.encoding));
+        filled.map_err(|fault| Error::input(fault.in_file(&name)))
+    }
+}
+
+/// A cell without the `'` that kept a spreadsheet from taking it for a formula.
+fn unmarked(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| spreadsheet_safe(text) == cell).unwrap_or(cell)
+}
+
+/// The line of the first thing that looks like a question's id.
+fn first_question_line(bytes: &[u8]) -> Option<u32> {
+    let start = Regex::new("q_[0-9a-f]{24}").ok()?.find(bytes)?.start();
+    let breaks = |byte| memchr::memchr_iter(byte, &bytes[..start]).count();
+    u32::try_from(breaks(b'\n').max(breaks(b'\r')) + 1).ok()
+}
+
+fn read(raw: Stream, name: &str, encoding: Option<&'static Encoding>) -> Result<FilledSheet, Fault> {
+    let mut bytes = Vec::new();
+    open_stream(raw, encoding)?.take(RECORD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > RECORD_BYTES {
+        return Err(Fault::whole(format!("the file is past the limit of {} MiB", RECORD_BYTES / MIB)));
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err(Fault::whole("this is a workbook; save it as CSV"));
+    }
+    // Excel's plain CSV is in the system's code page. Ids are ASCII in all of them.
+    let is_guessed = str::from_utf8(&bytes).is_err();
+    let first_question = first_question_line(&bytes);
+    let stream = open_stream(Box::new(Cursor::new(bytes)), is_guessed.then_some(WINDOWS_1252))?;
+    let mut table = Delimited::open(stream, &["id", "answer"], false)?;
+    if let Some(line) = first_question.filter(|&line| line < table.header_line) {
+        return Err(Fault::at(line, "a question stands above the header; move the header to the top"));
+    }
+    let column = |name: &str| {
+        let mut found = (0..table.header.len()).filter(|&at| column_name(&table.header[at]) == name);
+        match (found.next(), found.next()) {
+            (_, Some(_)) => {
+                Err(Fault::at(table.header_line, format!("there are two columns named `{name}`")))
+            }
+            (only, None) => Ok(only),
+        }
+    };
+    let columns = [column("id")?, column("answer")?, column("reason")?];
+    let (mut filled, mut rows) = (Vec::new(), 0);
+    while let Some(line) = table.next_row()? {
+        // A row may lack its empty last cells, but one with more than the header has slipped.
+        if table.cells().count() > table.header.len() {
+            table.check_width().map_err(|cause| Fault::at(line, cause))?;
+        }
+        let [id, answer, reason] =
+            columns.map(|at| at.map_or("", |at| unmarked(table.cell(at).trim())).to_owned());
+        if is_guessed && !(answer.is_ascii() && reason.is_ascii()) {
+            let cause = "this row is not UTF-8; name its encoding, as in `--encoding windows-1252`";
+            return Err(Fault::at(line, cause));
+        }
+        let is_header_again = column_name(&id) == "id";
+        rows += usize::from(!is_header_again);
+        if !answer.is_empty() && !is_header_again {
+            filled.push(Answer { id: id.to_lowercase(), answer, reason, row: Some((name.to_owned(), line)) });
+        }
+    }
+    Ok(FilledSheet { empty_rows: rows - filled.len(), answers: filled })
+}

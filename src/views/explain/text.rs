@@ -1,0 +1,259 @@
+//! Writes an explanation for a person: the verdict, the evidence, what to do, and then the proofs.
+
+use std::fmt;
+
+use anstyle::Style;
+use words::page::{BAD, DIM, GOOD, OPEN, Page, STRONG, paint};
+use words::{counted, shortened};
+
+use super::Explanation;
+use super::outlook::{Consequence, Prospects, Settlement};
+use super::statement::brief_text;
+use super::tree::{Application, Folded, Standing, Step};
+use crate::judge::RULE_FIELD;
+use crate::judge::passage::{Passage, Words};
+use crate::{Status, Verdict};
+
+/// Longer values, quotes and passages are cut. The JSON has them whole.
+const MOST_CHARACTERS: usize = 600;
+
+impl fmt::Display for Explanation<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.page().fmt(formatter)
+    }
+}
+
+impl Explanation<'_> {
+    pub(crate) fn page(&self) -> Page {
+        let mut page = Page::default();
+        let Some(verdict) = &self.verdict else {
+            page.line(0, [paint(STRONG, &self.headline), aside(self.at.as_deref())]);
+            for step in &self.proofs {
+                page.blank();
+                write_step(&mut page, 0, step);
+            }
+            return page;
+        };
+        page.line(0, [paint(verdict.status.style().bold(), &self.headline)]);
+        page.blank();
+        write_claim(&mut page, verdict, self.at.as_deref());
+        write_evidence(&mut page, verdict, self.passage.as_ref());
+        self.prospects.iter().for_each(|prospects| write_prospects(&mut page, prospects));
+        self.proofs.iter().for_each(|proof| write_proof(&mut page, proof, verdict));
+        page
+    }
+}
+
+impl Status {
+    pub(crate) fn style(self) -> Style {
+        match self {
+            Self::Accepted => GOOD,
+            Self::Refused => BAD,
+            Self::Unknown => OPEN,
+        }
+    }
+}
+
+fn plain(text: impl AsRef<str>) -> String {
+    paint(Style::new(), text)
+}
+
+fn aside(text: Option<&str>) -> String {
+    text.map(|text| paint(DIM, format!("  ({text})"))).unwrap_or_default()
+}
+
+/// Text of a document on one line.
+fn flowed(text: &str) -> String {
+    let spaced = shortened(text, MOST_CHARACTERS).replace(char::is_whitespace, " ");
+    let mut characters: Vec<char> = spaced.chars().collect();
+    characters.dedup_by(|a, b| (*a, *b) == (' ', ' '));
+    characters.into_iter().collect()
+}
+
+fn write_claim(page: &mut Page, verdict: &Verdict, at: Option<&str>) {
+    let mut row = |label: &str, text: String| page.line(2, [paint(DIM, format!("{label:<10}")), text]);
+    row("subject", plain(flowed(verdict.subject)));
+    row("property", plain(flowed(verdict.property)));
+    row("value", plain(flowed(verdict.value)));
+    row("quote", plain(flowed(verdict.quote)));
+    let revision = if verdict.revision.is_empty() {
+        String::new()
+    } else {
+        format!(", revision {}", brief_text(verdict.revision))
+    };
+    row("source", plain(format!("{}{revision}", flowed(verdict.source))));
+    let call = verdict
+        .outcome
+        .map(|outcome| format!(", request {} ({outcome})", verdict.request))
+        .unwrap_or_default();
+    row("origin", plain(format!("{}{call}, at {}", verdict.origin, at.unwrap_or_default())));
+}
+
+fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>) {
+    let found = &verdict.evidence;
+    page.blank();
+    let finding = match (found.quote, passage) {
+        (None, _) => "The text of the source is not at hand.".to_owned(),
+        _ if verdict.origin == "derived" && verdict.value.is_empty() && verdict.status == Status::Unknown => {
+            "Its value stays blank until the claims behind it are settled.".to_owned()
+        }
+        _ if verdict.origin == "derived" => "It needs no quote: its proof is its evidence.".to_owned(),
+        (Some("empty"), _) => "There is no quote.".to_owned(),
+        (_, None) => "The quote is not in the source, and no passage comes near it.".to_owned(),
+        (Some("absent"), Some(near)) => {
+            format!("The quote is not in the source. The nearest passage is at {}–{}:", near.start, near.end)
+        }
+        (Some(level), Some(passage)) => {
+            let times = if found.count > 1 {
+                format!(", one of {}", counted(found.count as usize, "place"))
+            } else {
+                String::new()
+            };
+            let how = if level == "fragment" {
+                "only inside a longer word or number".to_owned()
+            } else {
+                format!("in the source ({level})")
+            };
+            format!("The quote is {how}, at {}–{}{times}:", passage.start, passage.end)
+        }
+    };
+    page.line(0, [plain(finding), aside(passage.map(|passage| passage.at.as_str()))]);
+    passage.into_iter().for_each(|passage| write_passage(page, passage));
+    for skipped in &found.left_out {
+        page.line(2, [paint(DIM, "left out: "), plain(flowed(skipped))]);
+    }
+    match found.current {
+        Some("exact" | "normalized" | "recased") => {
+            page.line(0, [plain("The passage survives in the current revision.")])
+        }
+        Some(level) => {
+            page.line(0, [plain(format!("The passage does not survive in the current revision ({level})."))])
+        }
+        None => {}
+    }
+}
+
+fn write_passage(page: &mut Page, passage: &Passage) {
+    let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+    page.line(
+        2,
+        [
+            plain(format!("{}{}", cut(passage.is_cut.0), flowed(passage.before.trim_start()))),
+            paint(STRONG, format!("«{}»", flowed(passage.text))),
+            plain(format!("{}{}", flowed(passage.after.trim_end()), cut(passage.is_cut.1))),
+        ],
+    );
+    if !passage.diff.is_empty() {
+        page.line(0, [plain("The quote [-drops-] and {+adds+} these words:")]);
+        let runs = passage.diff.iter().map(|words| match words {
+            Words::Same(words) => plain(flowed(words)),
+            Words::OnlyInSource(words) => paint(BAD, format!("[-{}-]", flowed(words))),
+            Words::OnlyInQuote(words) => paint(GOOD, format!("{{+{}+}}", flowed(words))),
+        });
+        page.line(2, [runs.collect::<Vec<_>>().join(" ")]);
+    }
+}
+
+fn write_prospects(page: &mut Page, prospects: &Prospects) {
+    if !prospects.settle.is_empty() {
+        page.blank();
+        page.line(0, [paint(STRONG, "What would settle it")]);
+    }
+    prospects.settle.iter().for_each(|settlement| write_settlement(page, settlement));
+    if prospects.can_be_accepted == Some(false) {
+        page.blank();
+        let needs_input = prospects.settle.iter().any(|settlement| settlement.remedy.is_some());
+        page.line(
+            0,
+            [paint(
+                STRONG,
+                match (prospects.settle.is_empty(), needs_input) {
+                    (true, _) => "No answer can get it accepted: it waits on no open question.",
+                    (_, true) => "No answer can get it accepted as the log and the rules stand.",
+                    (_, false) => "No answer to these questions can get it accepted.",
+                },
+            )],
+        );
+    }
+}
+
+fn write_settlement(page: &mut Page, Settlement { need, remedy, answers }: &Settlement) {
+    let key: Vec<String> =
+        need.key.iter().map(|(_, value)| serde_json::Value::from(brief_text(value)).to_string()).collect();
+    page.line(
+        2,
+        [paint(OPEN, "? "), plain(format!("{}({})", need.question, key.join(", "))), aside(Some(need.cause))],
+    );
+    remedy.iter().for_each(|remedy| page.line(6, [plain(remedy)]));
+    for Consequence { answer, status, is_withdrawn, reasons, holds, needs } in answers {
+        let mut labels = [reasons.as_slice(), holds].concat();
+        labels.extend((!needs.is_empty()).then(|| format!("needs {}", needs.join(" and "))));
+        let labels = if labels.is_empty() { String::new() } else { format!(": {}", labels.join(", ")) };
+        let without_status = if *is_withdrawn {
+            plain("not proposed as it stands")
+        } else {
+            paint(BAD, "stopped by an error")
+        };
+        let outcome = status.map_or(without_status, |status| paint(status.style(), status.to_string()));
+        page.line(6, [plain(format!("if \"{answer}\", it is ")), outcome, plain(labels)]);
+    }
+}
+
+/// What one of a claim's proofs shows.
+pub fn proof_heading(proof: &Step, verdict: &Verdict) -> String {
+    let status = verdict.status;
+    let proposer = verdict.fields.iter().find(|(name, _)| *name == RULE_FIELD).map(|&(_, rule)| rule);
+    let label = proof.row.iter().flatten().flatten().nth(1).map_or("", String::as_str);
+    match (proof.relation.as_deref(), proof.truth) {
+        (Some(rule), truth) if Some(rule) == proposer => {
+            let verb = if truth == Standing::Certain { "Proposed" } else { "May yet be proposed" };
+            format!("{verb} by `{rule}` ({})", verdict.origin)
+        }
+        (Some("refuse"), Standing::Certain) => format!("Refused: {label}"),
+        (Some("refuse"), _) => format!("May yet be refused: {label}"),
+        (Some("hold"), Standing::Certain) => format!("Held: {label}"),
+        (Some("hold"), _) => format!("Held for now: {label}"),
+        (_, Standing::Certain) if status == Status::Accepted => {
+            "Accepted, since no rule refuses or holds it, and".to_owned()
+        }
+        (_, Standing::Certain) => "Otherwise it is admitted".to_owned(),
+        (_, Standing::Possible) => "It may yet be admitted".to_owned(),
+        (_, Standing::False | Standing::Unreached) => "No rule admits it".to_owned(),
+    }
+}
+
+fn write_proof(page: &mut Page, proof: &Step, verdict: &Verdict) {
+    let heading = proof_heading(proof, verdict);
+    page.blank();
+    page.line(0, [paint(STRONG, heading), aside(proof.at.as_deref().or(proof.note.as_deref()))]);
+    proof.rules.iter().for_each(|rule| write_rule(page, 2, rule));
+}
+
+fn write_rule(page: &mut Page, indent: usize, rule: &Application) {
+    match &rule.says {
+        Some(says) => page.line(indent, [plain(says), aside(Some(&rule.at))]),
+        None => page.line(indent, [plain(format!("By the rule at {}", rule.at))]),
+    }
+    rule.conditions.iter().for_each(|condition| write_step(page, indent, condition));
+}
+
+fn write_step(page: &mut Page, indent: usize, step: &Step) {
+    let mark = match step.truth {
+        Standing::Certain => paint(GOOD, "✓ "),
+        Standing::Possible => paint(OPEN, "? "),
+        Standing::False => paint(BAD, "✗ "),
+        Standing::Unreached => paint(DIM, "· "),
+    };
+    let folded = step.folded.map(|folded| match folded {
+        Folded::Repeated => "as shown elsewhere",
+        Folded::TooDeep => "folded: explain this row to go on",
+    });
+    let asides: Vec<&str> =
+        [step.note.as_deref(), step.at.as_deref(), folded].into_iter().flatten().collect();
+    page.line(
+        indent,
+        [mark, plain(&step.statement), aside(Some(asides.join(", ").as_str()).filter(|all| !all.is_empty()))],
+    );
+    step.rules.iter().for_each(|rule| write_rule(page, indent + 4, rule));
+    step.members.iter().for_each(|member| write_step(page, indent + 4, member));
+}

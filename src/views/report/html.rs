@@ -1,0 +1,69 @@
+//! Fills the templates, which escape all that they are given, and puts the styles and scripts in the page.
+
+use data_encoding::BASE64;
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
+use sha2::{Digest, Sha256};
+use words::{printable, shortened};
+
+use super::Contents;
+use super::omissions::MOST_CHARACTERS;
+use crate::{Error, ErrorKind};
+
+macro_rules! files {
+    ($folder:literal: $($name:literal),+) => {
+        &[$(($name, include_str!(concat!($folder, "/", $name)))),+]
+    };
+}
+
+type Files = &'static [(&'static str, &'static str)];
+
+const TEMPLATES: Files = files!("templates":
+    "page.html", "overview.html", "chart.html", "bar.html", "claims.html", "sources.html", "questions.html",
+    "problems.html", "audit.html");
+const STYLES: Files = files!("styles":
+    "theme.css", "page.css", "controls.css", "overview.css", "tables.css", "evidence.css", "panel.css",
+    "questions.css");
+/// They become one module, so each may use what those before it declare.
+const SCRIPTS: Files = files!("scripts":
+    "data.js", "dom.js", "pager.js", "evidence.js", "proof.js", "panel.js", "claims.js", "marks.js",
+    "sources.js", "sheet.js", "questions.js", "main.js");
+
+impl Contents {
+    /// The whole page.
+    pub fn html(&self) -> Result<String, Error> {
+        self.render()
+            .map_err(|error| Error::new(ErrorKind::Output, format!("cannot make the report: {error}")))
+    }
+
+    fn render(&self) -> Result<String, minijinja::Error> {
+        let mut templates = Environment::new();
+        templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+        templates.add_filter("plain", |text: &str| printable(&shortened(text, MOST_CHARACTERS)).into_owned());
+        templates.add_filter("grouped", grouped);
+        TEMPLATES.iter().try_for_each(|(name, text)| templates.add_template(name, text))?;
+        templates.get_template("page.html")?.render(context! {
+            report => Value::from(Serde(self)),
+            data => Value::from(Serde(&self.data)),
+            style => inline(STYLES),
+            script => inline(SCRIPTS),
+            version => env!("CARGO_PKG_VERSION"),
+        })
+    }
+}
+
+/// The files as one text, and the hash by which the page's security policy allows that text alone.
+fn inline(files: Files) -> Value {
+    // A browser hashes the text with its line ends made `\n`.
+    let text: String =
+        files.iter().flat_map(|(_, text)| text.lines()).flat_map(|line| [line, "\n"]).collect();
+    context! { hash => BASE64.encode(&Sha256::digest(&text)), text => Value::from_safe_string(text) }
+}
+
+/// `1,400`.
+fn grouped(count: usize) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}

@@ -1,0 +1,57 @@
+//! Finds what absent quotes come closest to, as far as the limit on searching goes.
+
+use evidence::{NearMiss, PassageFinder, QuoteLevel};
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use super::omissions::{NEAR_MISS_BYTES, Omissions, spend};
+use crate::judge::Database;
+
+/// Splitting a text into words costs about as much as this many searches through it.
+const SEARCHES_TO_SPLIT: usize = 32;
+/// A diff costs the square of a quote's words, of which it reads no more than fit in about this many bytes.
+const DIFFED_BYTES: usize = 6000;
+
+#[derive(Clone)]
+pub enum Search {
+    /// The quote is not absent, or nothing comes near it.
+    Nothing,
+    Found(NearMiss),
+    PastLimit,
+}
+
+impl Search {
+    pub fn found(&self) -> Option<&NearMiss> {
+        if let Self::Found(near) = self { Some(near) } else { None }
+    }
+}
+
+/// One for each chosen claim.
+pub fn find(database: &Database, chosen: &[usize], omissions: &mut Omissions) -> Vec<Search> {
+    let (measured, log) = (database.measured(), database.log());
+    let (mut searches, mut budget) = (vec![Search::Nothing; chosen.len()], NEAR_MISS_BYTES);
+    let mut by_source: HashMap<_, (&str, Vec<(usize, &str)>)> = HashMap::new();
+    for (index, &position) in chosen.iter().enumerate() {
+        let claim = &log.claims[position];
+        let is_absent = measured.quotes()[position].is_some_and(|found| found.level == QuoteLevel::Absent);
+        let Some(text) = measured.source_text(claim).filter(|_| is_absent) else { continue };
+        let (source, quote) = ((claim.source, claim.revision), log.text(claim.quote));
+        let passes = if by_source.contains_key(&source) { 1 } else { SEARCHES_TO_SPLIT };
+        let to_search = passes * text.len().min(PassageFinder::MOST_BYTES);
+        let to_diff = SEARCHES_TO_SPLIT * quote.len() + quote.len().min(DIFFED_BYTES).pow(2) / 16;
+        if spend(&mut budget, to_search + to_diff) {
+            by_source.entry(source).or_insert((text, Vec::new())).1.push((index, quote));
+        } else {
+            searches[index] = Search::PastLimit;
+            omissions.near_misses += 1;
+        }
+    }
+    let search = |(text, quotes): (&str, Vec<(usize, &str)>)| -> Vec<(usize, NearMiss)> {
+        let finder = PassageFinder::new(text);
+        quotes.par_iter().filter_map(|&(index, quote)| Some((index, finder.nearest(quote)?))).collect()
+    };
+    let found: Vec<_> =
+        Vec::from_iter(by_source.into_values()).into_par_iter().flat_map_iter(search).collect();
+    found.into_iter().for_each(|(index, near)| searches[index] = Search::Found(near));
+    searches
+}

@@ -1,0 +1,113 @@
+//! Lists what became no claim at all, so that none of it reads as "nothing was found".
+
+use datalog::symbols::Sym;
+use hashbrown::HashSet;
+use serde::Serialize;
+use words::counted;
+
+use super::omissions::MOST_PROBLEMS;
+use crate::log::{Outcome, Request};
+use crate::views::explain::brief_text;
+use crate::{Evaluation, Summary};
+
+#[derive(Serialize)]
+pub struct Listing {
+    title: String,
+    meaning: &'static str,
+    columns: Vec<&'static str>,
+    rows: Vec<Vec<String>>,
+    /// Those in `rows`, and those past the limit.
+    count: usize,
+}
+
+/// The kinds of problem that there are, the gravest first.
+pub fn list(evaluation: &Evaluation, summary: &Summary) -> Vec<Listing> {
+    let log = evaluation.log();
+    let unfinished: HashSet<Sym> = evaluation.unfinished_requests().map(|request| request.id).collect();
+    let failed =
+        log.requests.iter().filter(|request| !matches!(request.outcome, Outcome::Succeeded | Outcome::Empty));
+    let (unfinished, retried): (Vec<_>, Vec<_>) =
+        failed.partition(|request| unfinished.contains(&request.id));
+    let requests = |noun, meaning, requests: Vec<&Request>| {
+        let rows = requests.into_iter().map(|request| request_row(evaluation, request));
+        Listing::of(noun, meaning, ["Request", "Outcome", "About", "Cause", "Line"], rows)
+    };
+    let unread = log.sources.iter().filter_map(|source| {
+        let (cause, revision) = (source.text.as_ref().err()?.clone(), brief_text(log.text(source.revision)));
+        Some([log.text(source.id).to_owned(), revision, cause, log.locate(source.place)])
+    });
+    let mut listings = vec![
+        Listing::of(
+            "left-out line",
+            "These lines of the log could not be read. Any of them might have changed a verdict.",
+            ["Line", "Cause"],
+            log.bad_lines.iter().map(|line| [log.locate(line.place), line.cause.clone()]),
+        ),
+        requests(
+            "unfinished request",
+            "The model gave no whole answer, and was not asked again. Claims may be missing.",
+            unfinished,
+        ),
+        Listing::of(
+            "bad item",
+            "The model returned these, but they could not be read as claims.",
+            ["Item", "Cause", "Line"],
+            log.bad_items.iter().map(|item| [item.id.clone(), item.cause.clone(), log.locate(item.place)]),
+        ),
+        Listing::of(
+            "missing value",
+            "The rules require these values, and no accepted claim gives them.",
+            ["Subject", "Property", "Cause"],
+            summary
+                .missing_values
+                .iter()
+                .map(|value| [&value.subject, &value.property, &value.cause].map(String::clone)),
+        ),
+        Listing::of(
+            "unreadable source",
+            "The text is not at hand, so no quote from it can be checked.",
+            ["Source", "Revision", "Cause", "Line"],
+            unread,
+        ),
+        Listing::of(
+            "warning",
+            "These stopped nothing, but may point to a mistake in the log or the rules.",
+            ["Warning"],
+            evaluation.warnings().into_iter().map(|warning| [warning]),
+        ),
+        requests(
+            "retried request",
+            "These gave no whole answer, and a later request took their place.",
+            retried,
+        ),
+    ];
+    listings.retain(|listing| listing.count > 0);
+    listings
+}
+
+fn request_row(evaluation: &Evaluation, request: &Request) -> [String; 5] {
+    let (log, receipt) = (evaluation.log(), request.receipt.as_ref());
+    let cause = receipt.map_or("no receipt is on record", |receipt| {
+        receipt.fault.as_deref().unwrap_or(log.text(receipt.error))
+    });
+    let inputs = request.inputs.iter().flatten().map(|&(source, _)| source);
+    let mut about: Vec<&str> =
+        [request.subject].into_iter().chain(inputs).map(|name| log.text(name)).collect();
+    about.retain(|name| !name.is_empty());
+    about.dedup();
+    let line = log.locate(receipt.map_or(request.place, |receipt| receipt.place));
+    [log.text(request.id), request.outcome.into(), &about.join(", "), cause, &line].map(str::to_owned)
+}
+
+impl Listing {
+    fn of<const N: usize>(
+        noun: &str,
+        meaning: &'static str,
+        columns: [&'static str; N],
+        mut all: impl Iterator<Item = [String; N]>,
+    ) -> Self {
+        let rows: Vec<Vec<String>> = all.by_ref().take(MOST_PROBLEMS).map(Vec::from).collect();
+        let count = rows.len() + all.count();
+        Self { title: counted(count, noun), meaning, columns: columns.into(), rows, count }
+    }
+}

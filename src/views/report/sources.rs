@@ -1,0 +1,166 @@
+//! The sources' texts, whole or as the passages around their quotes, and where each quote stands in them.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use evidence::Span;
+use hashbrown::HashMap;
+use serde::Serialize;
+
+use super::near_misses::Search;
+use super::omissions::{MOST_UNQUOTED_SOURCES, Omissions, SOURCE_BYTES, spend};
+use super::pool::{Text, Texts};
+use crate::judge::Database;
+use crate::views::explain::brief_text;
+
+/// How many bytes to keep on each side of a quote, of a source that does not fit.
+const CONTEXT: usize = 200;
+
+#[derive(Serialize)]
+pub struct Source {
+    /// Its id, revision and kind, and why its text is not at hand.
+    cells: Vec<Text>,
+    stale: bool,
+    /// Whether some of the text is left out.
+    partial: bool,
+    text: String,
+}
+
+/// A claim's source, and its quote or its near miss there.
+#[derive(Serialize)]
+pub struct Place {
+    source: usize,
+    /// In code points of the source, as every other output counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    span: Option<[u32; 2]>,
+    /// In UTF-16 units of the text on the page, as JavaScript counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mark: Option<[usize; 2]>,
+}
+
+/// What is kept of a source.
+#[derive(Default)]
+struct Excerpt {
+    is_whole: bool,
+    ranges: Vec<Range<usize>>,
+    /// From a byte of the source to a UTF-16 unit of the excerpt, for each end of a quote.
+    offsets: BTreeMap<usize, usize>,
+}
+
+/// The sources in natural order, and a place for each chosen claim whose source is on record.
+pub fn gather(
+    database: &Database,
+    chosen: &[usize],
+    near_misses: &[Search],
+    texts: &mut Texts,
+    omissions: &mut Omissions,
+) -> (Vec<Source>, Vec<Option<Place>>) {
+    let log = database.log();
+    let text_of = |source: usize| log.sources[source].text.as_deref().unwrap_or_default();
+    let quoted = locate(database, chosen, near_misses);
+    let mut excerpts = BTreeMap::<usize, Excerpt>::new();
+    let (mut for_wholes, mut for_passages) = (SOURCE_BYTES, SOURCE_BYTES);
+    let mut start =
+        |source| Excerpt { is_whole: spend(&mut for_wholes, text_of(source).len()), ..Excerpt::default() };
+    let mut has_room = vec![false; quoted.len()];
+    for (found, has_room) in quoted.iter().zip(&mut has_room) {
+        let Some((source, span)) = *found else { continue };
+        let excerpt = excerpts.entry(source).or_insert_with(|| start(source));
+        *has_room = span.is_none_or(|span| excerpt.add(text_of(source), span.bytes(), &mut for_passages));
+        omissions.passages += usize::from(!*has_room);
+    }
+    let unquoted: Vec<usize> =
+        (0..log.sources.len()).filter(|source| !excerpts.contains_key(source)).collect();
+    excerpts.extend(unquoted.iter().take(MOST_UNQUOTED_SOURCES).map(|&source| (source, start(source))));
+    omissions.sources = log.sources.len() - excerpts.len();
+    omissions.whole_texts = excerpts.values().filter(|excerpt| !excerpt.is_whole).count();
+
+    let describe = |(&index, excerpt): (&usize, &mut Excerpt)| {
+        let source = &log.sources[index];
+        let (revision, fault) = (brief_text(log.text(source.revision)), source.text.as_ref().err());
+        Source {
+            cells: texts.add_all([
+                log.text(source.id),
+                &revision,
+                log.text(source.kind),
+                fault.map_or("", |why| why),
+            ]),
+            stale: source.is_current == Some(false),
+            partial: !excerpt.is_whole,
+            text: excerpt.cut(text_of(index)),
+        }
+    };
+    let sources = excerpts.iter_mut().map(describe).collect();
+    let kept: Vec<usize> = excerpts.keys().copied().collect();
+    let place = |(found, has_room): (Option<(usize, Option<Span>)>, bool)| {
+        let (source, span) = found?;
+        let units =
+            |span: Span| [span.bytes().start, span.bytes().end].map(|byte| excerpts[&source].offsets[&byte]);
+        Some(Place {
+            source: kept.partition_point(|&other| other < source),
+            span: span.map(|span| [span.start, span.end]),
+            mark: span.filter(|_| has_room).map(units),
+        })
+    };
+    (sources, quoted.into_iter().zip(has_room).map(place).collect())
+}
+
+/// For each claim, the position of its source in the log, and its quote or else its near miss.
+fn locate(
+    database: &Database,
+    chosen: &[usize],
+    near_misses: &[Search],
+) -> Vec<Option<(usize, Option<Span>)>> {
+    let (measured, log) = (database.measured(), database.log());
+    let sources: HashMap<_, usize> =
+        log.sources.iter().map(|source| (source.id, source.revision)).zip(0..).collect();
+    let of_claim = |(&position, search): (&usize, &Search)| {
+        let (claim, found) = (&log.claims[position], measured.quotes()[position]);
+        let span = search.found().map(|near| near.span).or(found.and_then(|found| found.span));
+        Some((*sources.get(&(claim.source, claim.revision))?, span))
+    };
+    chosen.iter().zip(near_misses).map(of_claim).collect()
+}
+
+impl Excerpt {
+    /// Whether there was room for the quote.
+    fn add(&mut self, text: &str, quote: Range<usize>, budget: &mut usize) -> bool {
+        if !self.is_whole {
+            let start = text.floor_char_boundary(quote.start.saturating_sub(CONTEXT));
+            let end = text.ceil_char_boundary(quote.end + CONTEXT);
+            if !spend(budget, end - start) {
+                return false;
+            }
+            self.ranges.push(start..end);
+        }
+        self.offsets.extend([(quote.start, 0), (quote.end, 0)]);
+        true
+    }
+
+    /// Writes out what is kept, with a note for each gap, and works out the offsets.
+    fn cut(&mut self, text: &str) -> String {
+        self.ranges.push(if self.is_whole { 0 } else { text.len() }..text.len());
+        self.ranges.sort_unstable_by_key(|range| range.start);
+        let (mut kept, mut units, mut done) = (String::new(), 0, 0);
+        let mut keep = |piece: &str| {
+            kept += piece;
+            units += piece.encode_utf16().count();
+            units
+        };
+        let mut offsets = self.offsets.iter_mut().peekable();
+        for range in &self.ranges {
+            if range.start > done {
+                keep("\n[… left out of this report …]\n");
+                done = range.start;
+            }
+            while let Some((&byte, unit)) = offsets.next_if(|(byte, _)| **byte <= range.end) {
+                *unit = keep(&text[done..byte]);
+                done = byte;
+            }
+            let end = done.max(range.end);
+            keep(&text[done..end]);
+            done = end;
+        }
+        kept
+    }
+}
