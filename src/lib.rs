@@ -39,12 +39,13 @@ pub mod cite;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod compare;
-mod conversion;
 mod diagnostic;
 mod error;
 mod files;
+mod import;
 mod judge;
 pub mod ledger;
+mod limits;
 mod log;
 mod options;
 mod policy;
@@ -61,13 +62,12 @@ mod views;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
-pub use conversion::Conversion;
 pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind};
+pub use import::{Conversion, Format, Input};
 pub use judge::{
     ClaimCounts, Counts, Database, Evaluation, FailOn, GroupBy, Match, Need, Rows, Status, Summary, Verdict,
 };
-pub use log::{Format, Input};
 pub use options::Options;
 pub use policy::Policy;
 pub use views::audit::Audit;

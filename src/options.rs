@@ -8,7 +8,7 @@ use datalog::engine::Limits;
 
 use crate::Error;
 use crate::files::encoding_named;
-use crate::log::{Format, ReadOptions};
+use crate::import::{Format, ReadOptions};
 
 /// How a log is read and evaluated. Most methods stand for the flag of the same name.
 #[derive(Clone, Default)]

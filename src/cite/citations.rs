@@ -11,7 +11,7 @@ use super::folder::{Folder, LeftOut};
 use super::ranking::{Passage, Query};
 use super::selection::{Offer, Selection};
 use crate::files::decode;
-use crate::files::limits::REPLY_BYTES;
+use crate::limits::REPLY_BYTES;
 use crate::{Error, Input};
 
 const NOTICE: &str = "Passages are copied from their sources. This command does not summarize.";

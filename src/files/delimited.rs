@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use csv::StringRecord;
 use words::{counted, listed};
 
-use super::limits::{MIB, RECORD_BYTES, TITLE_ROWS};
 use super::stream::{Stream, metered, peek};
 use super::table::Fault;
 use super::text::NOT_UTF8;
+use crate::limits::{MIB, RECORD_BYTES, TITLE_ROWS};
 
 const HEAD_BYTES: usize = 1 << 16;
 

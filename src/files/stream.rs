@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 
 use super::encoding::decoded;
-use super::limits::{MIB, UNPACKED_BYTES, UNPACKED_RATIO};
+use crate::limits::{MIB, UNPACKED_BYTES, UNPACKED_RATIO};
 
 /// Bytes on their way in.
 pub type Stream<'a> = Box<dyn Read + Send + 'a>;

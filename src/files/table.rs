@@ -10,8 +10,7 @@ use words::describe;
 
 use super::delimited::{Delimited, column_name};
 use super::encoding::Undecodable;
-use super::json::Json;
-use super::records::{Block, Blocks};
+use super::json::{Block, Blocks, Json};
 use super::stream::open_stream;
 use super::text_rows::TextRows;
 

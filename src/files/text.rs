@@ -7,7 +7,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::limits::{MIB, RECORD_BYTES};
+use crate::limits::{MIB, RECORD_BYTES};
 
 /// What to tell someone whose log or table is in another encoding.
 pub const NOT_UTF8: &str =

@@ -13,7 +13,8 @@ use super::judges::Judges;
 use super::measure::Measured;
 use super::proposals::{Stages, with_proposals};
 use super::{Evaluation, built_ins};
-use crate::log::{self, Input, Log};
+use crate::import::{self, Input};
+use crate::log::Log;
 use crate::policy::dialect::{BuiltIn, HEADS};
 use crate::policy::tables::Tables;
 use crate::{Error, ErrorKind, Options, Policy};
@@ -46,7 +47,7 @@ impl Policy {
         edit: impl FnOnce(&mut Log),
     ) -> Result<Database, Error> {
         self.tables.add_defaults(&self.program, &mut self.symbols);
-        let mut log = log::read(logs, &options.read, self.symbols).map_err(Error::input)?;
+        let mut log = import::read(logs, &options.read, self.symbols).map_err(Error::input)?;
         edit(&mut log);
         Database::new(self.program, self.tables, log, options)
     }

@@ -6,8 +6,8 @@ use std::io::{self, BufRead, Read};
 use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 
-use crate::files::limits::RECORD_BYTES;
 use crate::files::{Ending, Json, scan_brackets};
+use crate::limits::RECORD_BYTES;
 
 const LINE: &str = "_line";
 const ADOPTS: &str = "_adopts";

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::files::Json;
-use crate::files::limits::MIB;
+use crate::limits::MIB;
 
 /// Blanks, which events overwrite. It is removed again unless one did.
 pub struct Spare {

@@ -11,7 +11,7 @@ use super::side_files;
 use super::spare::{self, Spare};
 use crate::Error;
 use crate::files::Json;
-use crate::files::limits::{MIB, RECORD_BYTES};
+use crate::limits::{MIB, RECORD_BYTES};
 
 /// An open ledger. It is locked until it is dropped.
 pub struct Ledger {

@@ -6,16 +6,11 @@ use datalog::symbols::{Sym, Symbols};
 use hashbrown::{HashMap, HashSet};
 use words::natural_order;
 
-use super::calls::Calls;
 use super::event::{AnswerBody, Body, ClaimBody, Event, ReceiptBody, RequestBody, SourceBody};
-use super::export::Line;
-use super::formats::{Format, Part};
 use super::identity::Digest;
 use super::members::Pairs;
 use super::model::*;
 use super::reply::{Item, Reading, Statement};
-use super::retry::Again;
-use super::warnings::Remarks;
 
 /// The receipt field that names each wrapping taken off the reply.
 const UNWRAPPED: &str = "_unwrapped";
@@ -38,19 +33,9 @@ pub struct Collected {
     pub bad_lines: Vec<BadLine>,
     /// Why a claim event is a bad item, by its id.
     pub faults: HashMap<Sym, String>,
-    pub remarks: Remarks,
-    /// Each source that the folder of sources has no file for, with the cause.
-    pub unfound_sources: Vec<(String, String)>,
-    pub has_reply_mapping: bool,
-    pub keeps_read_replies: bool,
-    pub calls: Calls,
-    pub has_batch: bool,
-    pub unanswered: Vec<Again>,
-    /// The events as text, if they are to be written again.
-    pub lines: Vec<Line>,
+    /// Whether to keep a reply whose claims came with its receipt.
+    keeps_read_replies: bool,
     pub digests: Vec<Digest>,
-    /// The records of the file being read that were taken for rows.
-    untyped_rows: Vec<Place>,
     expecting_claims: HashSet<Sym>,
     with_receipt: HashSet<Sym>,
 }
@@ -73,40 +58,15 @@ pub struct ReadAsClaims {
 }
 
 impl Collected {
-    pub fn new(symbols: Symbols) -> Self {
-        Self { symbols, ..Self::default() }
+    pub fn new(symbols: Symbols, keeps_read_replies: bool) -> Self {
+        Self { symbols, keeps_read_replies, ..Self::default() }
     }
 
-    /// Takes what is not an event.
-    pub fn add_other(&mut self, part: Part, place: Place) {
-        match part {
-            Part::Asked(asked) => {
-                self.has_batch = true;
-                self.calls.asked.push(*asked);
-            }
-            Part::Returned(returned) => {
-                self.has_batch |= returned.provider != Format::Rows;
-                self.calls.returned.push(*returned);
-            }
-            Part::Again(again) => self.unanswered.push(again),
-            Part::Untyped => self.untyped_rows.push(place),
-            Part::Warning(warning) => self.remarks.entry(warning).or_default().push(place),
-            Part::Bad(cause) => self.bad_lines.push(BadLine { place, cause }),
-            Part::Event(_) => {}
-        }
-    }
-
-    /// Among our own events, a line without a `type` is no row: it may be an answer or a source gone wrong.
-    pub fn end_file(&mut self, has_own_events: bool) {
-        let rows = std::mem::take(&mut self.untyped_rows);
-        if !has_own_events || rows.is_empty() {
-            return;
-        }
-        let places: BTreeSet<Place> = rows.into_iter().collect();
+    /// Makes bad lines of some that gave sources or claims.
+    pub fn take_back(&mut self, places: &BTreeSet<Place>, cause: &str) {
         self.claims.retain(|(_, claim)| !places.contains(&claim.place));
         self.sources.retain(|(_, source)| !places.contains(&source.place));
-        let cause = "the event lacks `type`; plain rows need a file without events";
-        self.bad_lines.extend(places.into_iter().map(|place| BadLine { place, cause: cause.into() }));
+        self.bad_lines.extend(places.iter().map(|&place| BadLine { place, cause: cause.into() }));
     }
 
     /// The sources that requests or claims name and no event gives, each with a line that names it.

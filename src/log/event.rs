@@ -1,4 +1,4 @@
-//! Checks one event by itself. What only other events can tell is left to `settle` and `resolve`.
+//! Checks one event by itself. What only other events can tell is left to `repeats` and `resolve`.
 
 use std::borrow::Cow;
 
@@ -9,8 +9,8 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 use super::identity::{self, Digest, sha256};
 use super::members::{Members, Pairs, whole_number};
 use super::model::{Expects, Origin, ReceiptStatus};
-use super::paths::{Folders, Loaded, Unread};
 use super::reply::{Reading, Statement};
+use super::source_file::{Folders, Loaded, Unread};
 use crate::files::Json;
 
 /// On a receipt: its reply as a mapping or a provider's format has read it.

@@ -7,29 +7,29 @@ use hashbrown::HashMap;
 use words::natural_order;
 
 use super::collect::{Collected, Received};
+use super::identity;
 use super::members::excerpt;
 use super::model::*;
-use super::settle::{Settler, order};
-use super::{identity, warnings};
+use super::repeats::{Repeats, order};
 
 pub fn resolve(collected: Collected, files: Vec<String>) -> Log {
     let Collected { symbols, mut replied_claims, mut bad_items, mut bad_lines, mut answers, .. } = collected;
-    let mut settler = Settler { symbols: &symbols, files: &files, bad_lines: &mut bad_lines };
+    let mut repeats = Repeats { symbols: &symbols, files: &files, bad_lines: &mut bad_lines };
 
-    let mut sources = settler.settle(collected.sources);
+    let mut sources = repeats.standing(collected.sources);
     sources.chunk_by_mut(|a, b| a.id == b.id).for_each(mark_current);
     let only_revisions: HashMap<Sym, Sym> = sources
         .chunk_by(|a, b| a.id == b.id)
         .filter_map(|revisions| if let [only] = revisions { Some((only.id, only.revision)) } else { None })
         .collect();
 
-    let mut requests = settler.settle(collected.requests);
+    let mut requests = repeats.standing(collected.requests);
     let positions: HashMap<Sym, usize> =
         requests.iter().enumerate().map(|(at, request)| (request.id, at)).collect();
-    for received in settler.settle(collected.receipts) {
+    for received in repeats.standing(collected.receipts) {
         match positions.get(&received.request) {
             Some(&at) => receive(&mut requests[at], received),
-            None => settler.bad_lines.push(BadLine {
+            None => repeats.bad_lines.push(BadLine {
                 place: received.receipt.place,
                 cause: format!(
                     "the receipt's request `{}` is not in the log, or only on a bad line",
@@ -46,12 +46,12 @@ pub fn resolve(collected: Collected, files: Vec<String>) -> Log {
         |id| request(id).is_some_and(|found| found.expects == Expects::Claims && found.receipt.is_some());
     replied_claims.retain(|claim| reply_counts(claim.request));
     bad_items.retain(|&(request, _)| reply_counts(request));
-    let mut stated_claims = settler.settle(collected.claims);
+    let mut stated_claims = repeats.standing(collected.claims);
     for faulty in stated_claims.extract_if(.., |claim| collected.faults.contains_key(&claim.id)) {
         let (id, cause) = (symbols.text(faulty.id).to_owned(), collected.faults[&faulty.id].clone());
         bad_items.push((Sym::EMPTY, BadItem { id, cause, place: faulty.place }));
     }
-    let mut claims = settler.merge(replied_claims, stated_claims);
+    let mut claims = repeats.merge(replied_claims, stated_claims);
     claims.iter_mut().for_each(|claim| defaults.fill_claim(claim, request(claim.request)));
 
     answers.sort_by_key(|&(digest, _)| digest);
@@ -59,7 +59,7 @@ pub fn resolve(collected: Collected, files: Vec<String>) -> Log {
     bad_items.sort_by(|(_, a), (_, b)| natural_order(&a.id, &b.id));
     bad_lines.sort_by(|a, b| (a.place, &a.cause).cmp(&(b.place, &b.cause)));
     bad_lines.dedup_by(|a, b| (a.place, &a.cause) == (b.place, &b.cause));
-    let mut log = Log {
+    Log {
         symbols: Arc::new(symbols),
         files,
         sources,
@@ -70,13 +70,7 @@ pub fn resolve(collected: Collected, files: Vec<String>) -> Log {
         bad_lines,
         warnings: Vec::new(),
         sha256: identity::of_set(collected.digests),
-    };
-    log.warnings = warnings::of_lines(collected.remarks, &log)
-        .chain(warnings::of_absent_texts(&collected.unfound_sources, &log))
-        .chain(warnings::of_unfit_replies(&log, collected.has_reply_mapping))
-        .collect();
-    log.warnings.extend(warnings::of_missing_sources(&log));
-    log
+    }
 }
 
 /// A revision is stale once another is later, and current only if it is later than all others.

@@ -10,10 +10,10 @@ use regex::bytes::Regex;
 use words::{counted, printable, shortened, with_marked_breaks};
 
 use super::{Answer, Question};
-use crate::files::limits::{MIB, RECORD_BYTES};
 use crate::files::{
     Delimited, Fault, Json, Stream, column_name, open_stream, spreadsheet_safe, write_atomically,
 };
+use crate::limits::{MIB, RECORD_BYTES};
 use crate::{Error, Input, Options};
 
 const HEADER: [&str; 11] =

@@ -9,9 +9,9 @@ use words::{counted, natural_order};
 use super::Plan;
 use super::row::{Role, Row};
 use crate::Error;
-use crate::files::limits::BAD_LINES;
 use crate::judge::bad_lines_error;
-use crate::log::{self, first_bad_lines};
+use crate::limits::BAD_LINES;
+use crate::log::{first_bad_lines, identity};
 
 /// So many reports, in order of role, hold all counts, or else more bad lines than a run may have.
 pub const MOST_REPORTS: usize = 10 * BAD_LINES;
@@ -76,7 +76,7 @@ pub fn log_sha256(digests: &[String]) -> Result<String, Error> {
     for some in digests {
         all.extend_from_slice(HEXLOWER.decode(some.as_bytes()).map_err(Error::input)?.as_chunks().0);
     }
-    Ok(log::sha256_of(all))
+    Ok(identity::of_set(all))
 }
 
 fn bad_lines(reports: &[Row]) -> Vec<&Row> {

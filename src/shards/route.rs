@@ -8,8 +8,9 @@ use serde_json::json;
 
 use super::Plan;
 use super::row::{Lines, Role, Row, claim_of_key, copy_key};
+use crate::import;
 use crate::judge::count_requests;
-use crate::log::{self, Answer, Claim, Log, Place, Request};
+use crate::log::{Answer, Claim, Log, Place, Request};
 use crate::policy::Audience;
 use crate::{Error, Options, Policy};
 
@@ -127,7 +128,8 @@ impl Plan {
             wants.entry(&want.key).or_default().insert(want.text.parse().map_err(Error::input)?);
         }
         let lines = Lines::of(rows, &[Role::Source]);
-        let log = log::read(&lines.input(), &self.options.read, Symbols::default()).map_err(Error::input)?;
+        let log =
+            import::read(&lines.input(), &self.options.read, Symbols::default()).map_err(Error::input)?;
         let mut sent: Vec<Row> = log.bad_lines.iter().map(|line| lines.bad_line(line)).collect();
         for source in &log.sources {
             let id = log.text(source.id);

@@ -3,7 +3,8 @@
 use strum::{EnumString, IntoStaticStr};
 use words::natural_order;
 
-use crate::log::{BadLine, Input, Place};
+use crate::import::Input;
+use crate::log::{BadLine, Place};
 
 /// The file name under which a stage reads its rows. No message shows it.
 pub const PART: &str = "\u{e000}part.jsonl";

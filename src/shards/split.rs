@@ -7,7 +7,8 @@ use data_encoding::HEXLOWER;
 use super::Plan;
 use super::row::{PART, Role, Row, claim_key, request_key};
 use crate::Error;
-use crate::log::{self, Input, Piece, Place, Tie};
+use crate::import::{self, Input, Piece, Tie};
+use crate::log::Place;
 
 impl Plan {
     /// `lines` are some of those of `file`, each with its number.
@@ -25,8 +26,8 @@ impl Plan {
         }
         // A source's `path` is relative to the log's folder.
         let name = Path::new(file).with_file_name(PART).to_string_lossy().into_owned();
-        let unreadable = |cause: log::ReadError| Error::input(cause.to_string().replace(&name, file));
-        let split = log::split(Input::text(&name, text)).map_err(unreadable)?;
+        let unreadable = |cause: import::ReadError| Error::input(cause.to_string().replace(&name, file));
+        let split = import::split(Input::text(&name, text)).map_err(unreadable)?;
         if split.has_batch {
             return Err(Error::input(format!(
                 "{file}: a provider's requests and results are joined by name; turn them into a log with \

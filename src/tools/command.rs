@@ -8,8 +8,8 @@ use words::describe;
 use super::process::{Ending, Finished, Process};
 use super::receipt::Returned;
 use crate::files::Json;
-use crate::files::limits::{MIB, REPLY_BYTES};
-use crate::log::Response;
+use crate::import::Response;
+use crate::limits::{MIB, REPLY_BYTES};
 
 pub fn call(arguments: &[String], folder: &Path, timeout: Duration, row: &Json) -> Returned {
     let input = format!("{row}\n").into_bytes();

@@ -13,8 +13,8 @@ use words::{describe, listed};
 
 use super::receipt::Returned;
 use crate::files::Json;
-use crate::files::limits::{MIB, REPLY_BYTES};
-use crate::log::{Response, openai_responses};
+use crate::import::{Response, openai_responses};
+use crate::limits::{MIB, REPLY_BYTES};
 use crate::template::{fill, stray_name};
 
 /// The prompt has its own message, and the others only tell requests apart.

@@ -1,7 +1,8 @@
 //! What a tool returned, and the receipt that records it without any key.
 
 use crate::files::Json;
-use crate::log::{ReceiptStatus, Response};
+use crate::import::Response;
+use crate::log::ReceiptStatus;
 
 /// Of a longer error, this many characters are kept from each end.
 const ERROR_END: usize = 1000;

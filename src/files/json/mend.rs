@@ -1,7 +1,7 @@
 //! Mends what programs write as JSON and the parser refuses. It runs only once a parse has failed.
 
+use super::brackets::string_length;
 use super::parse::number_length;
-use crate::files::brackets::string_length;
 
 const PYTHON_FLOATS: [(&str, &str); 3] =
     [("NaN", "null"), ("Infinity", "\"Infinity\""), ("-Infinity", "\"-Infinity\"")];

@@ -1,11 +1,15 @@
 //! A JSON tree that borrows its text, keeps each number's digits and keeps a repeated key in sight.
 
+mod blocks;
+mod brackets;
 mod mend;
 mod parse;
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
+pub use blocks::{Block, Blocks};
+pub use brackets::{Ending, scan_brackets, string_length};
 pub use parse::{JsonError, Spared};
 
 #[derive(Clone, Debug, Default, PartialEq)]

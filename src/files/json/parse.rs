@@ -9,9 +9,9 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use serde_json::value::RawValue;
 
 use super::Json;
+use super::brackets::string_length;
 use super::mend::mend;
-use crate::files::brackets::string_length;
-use crate::files::limits::{NESTING, RECORD_VALUES};
+use crate::limits::{NESTING, RECORD_VALUES};
 
 /// Why a text is not JSON that can be read.
 #[derive(Debug, thiserror::Error)]

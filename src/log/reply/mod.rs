@@ -9,7 +9,7 @@ pub use unwrap::{Found, Wrappings, find_json, without_fence, without_thinking};
 
 use super::members::{Pairs, excerpt, pairs};
 use crate::files::Json;
-use crate::files::limits::REPLY_ITEMS;
+use crate::limits::REPLY_ITEMS;
 
 /// All that was made of one reply.
 #[derive(Debug, Default)]

@@ -1,8 +1,8 @@
 //! Finds the one JSON answer in a reply, among code fences, reasoning and prose. It takes one pass, and
 //! never picks a whole value out of a broken one, unless the reply is known to be cut.
 
-use crate::files::limits::{MIB, REPLY_BYTES};
 use crate::files::{Ending, Json, JsonError, scan_brackets, string_length};
+use crate::limits::{MIB, REPLY_BYTES};
 
 const THINK_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
 

@@ -7,8 +7,8 @@ use words::{counted, describe, shortened};
 
 use super::git::as_text;
 use crate::files::Json;
-use crate::files::limits::{MIB, OUTPUT_TAIL_BYTES, REPLY_BYTES};
 use crate::judge::judges::read_answer;
+use crate::limits::{MIB, OUTPUT_TAIL_BYTES, REPLY_BYTES};
 use crate::log::find_json;
 use crate::tools::process::{Ending, Finished, Process};
 

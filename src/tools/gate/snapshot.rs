@@ -11,7 +11,7 @@ use super::checkout::{Checkout, Records};
 use super::git::{as_path, as_text, scratch_error};
 use super::stage::{Stage, Tree};
 use crate::Error;
-use crate::files::limits::{DIFF_BYTES, MIB};
+use crate::limits::{DIFF_BYTES, MIB};
 
 /// Each file's mode and content, by its name from the checkout's root.
 type Files = BTreeMap<Vec<u8>, String>;

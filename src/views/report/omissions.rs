@@ -4,7 +4,7 @@
 use words::counted;
 
 use crate::Status;
-use crate::files::limits::MIB;
+use crate::limits::MIB;
 
 /// How many claims a report holds, and as many questions, unless the user says otherwise.
 pub const DEFAULT_CLAIMS: usize = 20_000;

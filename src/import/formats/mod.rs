@@ -7,48 +7,36 @@ mod envelope;
 mod gemini;
 mod langextract;
 pub mod openai;
-mod rows;
+mod plain_rows;
 
-use strum::{EnumString, IntoStaticStr, VariantArray};
 use words::listed;
 
 use super::calls::{Asked, Returned};
-use super::event::{Kind, READING};
+use super::emitted::Emitted;
 use super::mapping::Mapping;
-use super::members::excerpt;
-use super::model::Place;
+use super::options::Format;
 use crate::files::Json;
-
-/// A format of log files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum Format {
-    /// Our own events.
-    Log,
-    /// LangExtract's annotated documents.
-    LangExtract,
-    /// The requests, results and errors of OpenAI's batches.
-    OpenAi,
-    /// Anthropic's Message Batches, and single messages.
-    Anthropic,
-    /// Gemini's batches.
-    Gemini,
-    /// CSV or JSON rows of claims, or of replies.
-    Rows,
-}
+use crate::log::Place;
+use crate::log::event::{Kind, READING};
+use crate::log::members::excerpt;
 
 /// Something that a record stands for.
 pub enum Part<'a> {
-    Event(Json<'a>),
+    Emitted(Emitted<'a>),
     Asked(Box<Asked>),
     Returned(Box<Returned>),
-    /// A request's own line, which is worth sending again.
-    Again(super::retry::Again),
     /// The record has no `type`, and was taken for a row.
     Untyped,
-    Warning(&'static str),
-    Bad(String),
+}
+
+impl<'a> Part<'a> {
+    pub fn event(event: Json<'a>) -> Self {
+        Self::Emitted(Emitted::Event(event))
+    }
+
+    pub fn bad(cause: String) -> Self {
+        Self::Emitted(Emitted::Bad(cause))
+    }
 }
 
 /// What records are read with.
@@ -72,16 +60,16 @@ pub fn is_own_event(record: &Json) -> bool {
 impl Translator<'_> {
     pub fn translate<'a>(&self, record: Json<'a>, place: Place) -> Vec<Part<'a>> {
         let parts = self.format.map_or_else(|| self.detect(&record), Ok).and_then(|format| match format {
-            Format::Log => Ok(vec![Part::Event(self.with_reading(record))]),
-            Format::LangExtract => Ok(langextract::events(&record)?.into_iter().map(Part::Event).collect()),
-            Format::Rows => rows::parts(&record, place, self.mapping).map(|mut parts| {
+            Format::Log => Ok(vec![Part::event(self.with_reading(record))]),
+            Format::LangExtract => Ok(langextract::events(&record)?.into_iter().map(Part::event).collect()),
+            Format::Rows => plain_rows::parts(&record, place, self.mapping).map(|mut parts| {
                 parts
                     .extend((self.format.is_none() && !self.mapping.describes_rows).then_some(Part::Untyped));
                 parts
             }),
             provider => envelope::parts(&record, provider, place, self),
         });
-        parts.unwrap_or_else(|cause| vec![Part::Bad(cause)])
+        parts.unwrap_or_else(|cause| vec![Part::bad(cause)])
     }
 
     fn detect(&self, record: &Json) -> Result<Format, String> {
@@ -101,7 +89,7 @@ impl Translator<'_> {
         match record {
             _ if record.has("type") => Ok(Format::Log),
             _ if record.has("extractions") => Ok(Format::LangExtract),
-            _ if rows::is_claim(record) => Ok(Format::Rows),
+            _ if plain_rows::is_claim(record) => Ok(Format::Rows),
             _ if is_event => Ok(Format::Log),
             _ if record.members().is_empty() => Err("the record is an empty object".into()),
             _ => Err(format!(

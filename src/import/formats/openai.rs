@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 
 use crate::files::Json;
-use crate::log::calls::{Response, error_text};
-use crate::log::model::ReceiptStatus;
+use crate::import::calls::{Response, error_text};
+use crate::log::ReceiptStatus;
 
 pub fn responses(line: &Json) -> Vec<Response> {
     let response = line.get("response");

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::limits::NESTING;
+use crate::limits::NESTING;
 
 /// How far a list or object could be followed.
 #[derive(Debug)]

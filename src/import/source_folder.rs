@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use hashbrown::HashMap;
 use words::listed;
 
-use super::members::excerpt;
+use crate::log::members::excerpt;
 
 pub struct SourceFolder {
     pub path: PathBuf,

@@ -1,8 +1,8 @@
 //! Anthropic's results: messages, with their tool calls and citations.
 
 use crate::files::Json;
-use crate::log::calls::{Response, error_text};
-use crate::log::model::ReceiptStatus;
+use crate::import::calls::{Response, error_text};
+use crate::log::ReceiptStatus;
 
 /// Whether this is the body of a single call.
 pub fn is_request(record: &Json) -> bool {

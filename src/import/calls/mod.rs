@@ -11,13 +11,14 @@ mod prompt;
 mod response;
 mod sources;
 
+pub use chain::Again;
 pub use document::Document;
 pub use join::{Calls, Joiner};
 pub use response::{Response, error_text};
 
-use super::formats::Format;
-use super::identity::Digest;
-use super::model::Place;
+use super::Format;
+use crate::log::Place;
+use crate::log::identity::Digest;
 
 /// What ties a result to its request.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

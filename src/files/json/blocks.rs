@@ -8,11 +8,11 @@ use std::ops::Range;
 use memchr::{memchr, memchr_iter};
 
 use super::brackets::{Ending, scan_brackets};
-use super::json::{Json, JsonError, Spared};
-use super::limits::{MIB, RECORD_BYTES};
-use super::stream::Stream;
-use super::table::Fault;
-use super::text::NOT_UTF8;
+use super::{Json, JsonError, Spared};
+use crate::files::stream::Stream;
+use crate::files::table::Fault;
+use crate::files::text::NOT_UTF8;
+use crate::limits::{MIB, RECORD_BYTES};
 
 const BLOCK_BYTES: usize = MIB / 2;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

@@ -4,25 +4,25 @@ use datalog::symbols::Symbols;
 use hashbrown::HashSet;
 use words::natural_order;
 
-use super::event::{ABSENT, Body, Event, Kind};
-use super::identity::Digest;
-use super::model::Log;
-use super::read::{Input, Purpose, ReadError, ReadOptions, gather};
-use super::resolve::resolve;
+use super::read::{Kept, ReadError, gather};
+use super::{Input, ReadOptions};
 use crate::files::Json;
+use crate::log::Log;
+use crate::log::event::{ABSENT, Body, Event, Kind};
+use crate::log::identity::Digest;
 
 /// An event as it will be written.
 #[derive(Debug)]
-pub struct Line {
-    pub kind: Kind,
+struct Line {
+    kind: Kind,
     /// Its id and, for a source, its revision.
     key: [String; 2],
     digest: Digest,
-    pub text: String,
+    text: String,
 }
 
-impl Line {
-    pub fn new(event: &Event, object: &Json) -> Self {
+impl Kept for Line {
+    fn of_event(event: &Event, object: &Json) -> Option<Self> {
         let (kind, key) = match &event.body {
             Body::Source(source) => (Kind::Source, [source.id, &source.revision]),
             Body::Request(request) => (Kind::Request, [request.id, ""]),
@@ -30,25 +30,35 @@ impl Line {
             Body::Claim(claim) => (Kind::Claim, [&*claim.id, ""]),
             Body::Answer(answer) => (Kind::Answer, [answer.question, ""]),
         };
-        let mut object = object.borrowed();
-        if let Body::Source(source) = &event.body {
-            // The log may be written anywhere, so it takes the texts with it.
-            ["path", "text", "sha256"].into_iter().for_each(|name| object.remove(name));
-            object.set("revision", Json::from(&*source.revision));
-            match &source.text {
-                Ok(text) => object.set("text", Json::from(&**text)),
-                Err(cause) => object.set(ABSENT, cause.as_str().into()),
-            }
-        }
-        Self { kind, key: key.map(str::to_owned), digest: event.digest, text: object.to_string() }
+        Some(Self {
+            kind,
+            key: key.map(str::to_owned),
+            digest: event.digest,
+            text: standing_alone(event, object),
+        })
     }
+}
+
+/// The event as one line that needs no file.
+pub fn standing_alone(event: &Event, object: &Json) -> String {
+    let mut object = object.borrowed();
+    if let Body::Source(source) = &event.body {
+        // The log may be written anywhere, so it takes the texts with it.
+        ["path", "text", "sha256"].into_iter().for_each(|name| object.remove(name));
+        object.set("revision", Json::from(&*source.revision));
+        match &source.text {
+            Ok(text) => object.set("text", Json::from(&**text)),
+            Err(cause) => object.set(ABSENT, cause.as_str().into()),
+        }
+    }
+    object.to_string()
 }
 
 /// The log, and its lines: sources, requests, receipts, claims and answers, each in natural order of id.
 pub fn export(inputs: &[Input], options: &ReadOptions) -> Result<(Log, Vec<String>), ReadError> {
-    let (mut collected, files) = gather(inputs, options, Symbols::default(), Purpose::Export)?;
-    let mut lines = std::mem::take(&mut collected.lines);
-    let log = resolve(collected, files);
+    let (gathered, lines) = gather::<Line>(inputs, options, Symbols::default())?;
+    let mut lines: Vec<_> = lines.into_iter().map(|(_, line)| line).collect();
+    let log = gathered.into_log();
     if !log.bad_lines.is_empty() {
         let standing = standing(&log);
         lines.retain(|line| {

@@ -4,9 +4,9 @@ use data_encoding::HEXLOWER;
 
 use super::{Format, Part, Translator, anthropic, gemini, openai};
 use crate::files::Json;
-use crate::log::calls::{Asked, Name, Response, Returned};
+use crate::import::calls::{Asked, Name, Response, Returned};
+use crate::log::Place;
 use crate::log::identity;
-use crate::log::model::Place;
 
 /// The provider whose batch files have lines like this one.
 pub fn batch_provider(line: &Json) -> Option<Format> {

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use hashbrown::{HashMap, HashSet};
 
 use super::attempt::Attempt;
-use super::{Asked, Name, Returned, chain};
-use crate::files::limits::REQUESTS_OF_ONE_ID;
-use crate::log::folder::SourceFolder;
-use crate::log::formats::{Format, Part};
-use crate::log::mapping::Mapping;
+use super::{Again, Asked, Name, Returned, chain};
+use crate::import::Format;
+use crate::import::emitted::Emitted;
+use crate::import::mapping::Mapping;
+use crate::import::source_folder::SourceFolder;
+use crate::limits::REQUESTS_OF_ONE_ID;
+use crate::log::Place;
 use crate::log::members::excerpt;
-use crate::log::model::Place;
 
 const NO_REQUESTS: &str =
     "the result's source is not known; add the batch's request file, or pass `--sources`";
@@ -50,9 +51,13 @@ pub struct Joiner<'a> {
     requested: Vec<Format>,
 }
 
-pub type Parts = Vec<(Place, Part<'static>)>;
+pub type Parts = Vec<(Place, Emitted<'static>)>;
 
 impl Calls {
+    pub fn has_batch(&self) -> bool {
+        !self.asked.is_empty() || self.returned.iter().any(|returned| returned.provider != Format::Rows)
+    }
+
     /// The calls of each name. A single response gets the name of the only single request, or of the
     /// one whose file is named like its own.
     pub fn by_name(self, files: &[String]) -> impl Iterator<Item = Self> + Send + use<> {
@@ -107,8 +112,8 @@ impl<'a> Joiner<'a> {
         wanted
     }
 
-    /// The events of the calls of one name.
-    pub fn join(&self, Calls { mut asked, mut returned }: Calls) -> Parts {
+    /// The events of the calls of one name. What is worth sending again goes to `unanswered`.
+    pub fn join(&self, Calls { mut asked, mut returned }: Calls, unanswered: &mut Vec<Again>) -> Parts {
         asked.sort_by_key(|asked| (asked.provider, asked.digest));
         asked.dedup_by_key(|asked| (asked.provider, asked.digest));
         if asked.len() > REQUESTS_OF_ONE_ID {
@@ -116,7 +121,7 @@ impl<'a> Joiner<'a> {
             let cause =
                 format!("the id `{name}` is past the limit of {REQUESTS_OF_ONE_ID} different requests");
             let places = asked.iter().map(|it| it.place).chain(returned.iter().map(|it| it.place));
-            return places.map(|place| (place, Part::Bad(cause.clone()))).collect();
+            return places.map(|place| (place, Emitted::Bad(cause.clone()))).collect();
         }
         // Results that can tell their request choose first, and leave the rest to those that cannot.
         returned.sort_by_key(|it| (it.echo.is_none(), it.response.model.is_empty(), it.digest));
@@ -138,13 +143,13 @@ impl<'a> Joiner<'a> {
                         || candidates.iter().all(|it| it.prompt == attempt.asked.prompt);
                     attempts.push(attempt);
                     let is_sourceless = request.is_none() && self.folder.is_none();
-                    parts.extend(is_sourceless.then_some((result.place, Part::Warning(NO_REQUESTS))));
+                    parts.extend(is_sourceless.then_some((result.place, Emitted::Warning(NO_REQUESTS))));
                 }
-                Err(cause) => parts.push((result.place, Part::Bad(cause))),
+                Err(cause) => parts.push((result.place, Emitted::Bad(cause))),
             }
         }
         attempts.extend(waiting.into_iter().map(|asked| Attempt::new(asked, None, self)));
-        parts.extend(chain::parts(attempts, &asked, self));
+        parts.extend(chain::parts(attempts, &asked, self, unanswered));
         parts
     }
 

@@ -5,16 +5,36 @@ use std::collections::BTreeMap;
 use words::counted;
 
 use super::mapping::suggestion;
-use super::members::excerpt;
-use super::model::{Log, Outcome, Place};
+use crate::log::members::excerpt;
+use crate::log::{Log, Outcome, Place};
 
 /// How many malformed replies are looked at for one that a mapping would read.
 const SAMPLES: usize = 50;
 
-/// For each warning, the lines that it is about.
-pub type Remarks = BTreeMap<&'static str, Vec<Place>>;
+/// What the reading noticed.
+#[derive(Default)]
+pub struct Notes {
+    /// For each warning, the lines that it is about.
+    pub remarks: BTreeMap<&'static str, Vec<Place>>,
+    /// Each source that the folder of sources has no file for, with the cause.
+    pub unfound_sources: Vec<(String, String)>,
+    pub has_reply_mapping: bool,
+}
 
-pub fn of_lines(remarks: Remarks, log: &Log) -> impl Iterator<Item = String> {
+impl Notes {
+    pub fn warnings(self, log: &Log) -> Vec<String> {
+        let mut warnings: Vec<_> = of_lines(self.remarks, log)
+            .chain(of_absent_texts(&self.unfound_sources, log))
+            .chain(of_unfit_replies(log, self.has_reply_mapping))
+            .collect();
+        if warnings.is_empty() {
+            warnings.extend(of_missing_sources(log));
+        }
+        warnings
+    }
+}
+
+fn of_lines(remarks: BTreeMap<&'static str, Vec<Place>>, log: &Log) -> impl Iterator<Item = String> {
     remarks.into_iter().filter_map(|(warning, mut places)| {
         places.sort_unstable();
         places.dedup();
@@ -27,7 +47,7 @@ pub fn of_lines(remarks: Remarks, log: &Log) -> impl Iterator<Item = String> {
 }
 
 /// `unfound` are the sources that no file is named after, each with its cause.
-pub fn of_absent_texts(unfound: &[(String, String)], log: &Log) -> Option<String> {
+fn of_absent_texts(unfound: &[(String, String)], log: &Log) -> Option<String> {
     let recorded =
         log.sources.iter().filter_map(|source| Some((log.text(source.id), source.text.as_ref().err()?)));
     let mut absent = recorded.chain(unfound.iter().map(|(id, cause)| (id.as_str(), cause)));
@@ -40,15 +60,15 @@ pub fn of_absent_texts(unfound: &[(String, String)], log: &Log) -> Option<String
 }
 
 /// Rows name their sources, but seldom hold them.
-pub fn of_missing_sources(log: &Log) -> Option<String> {
-    let is_due = log.sources.is_empty() && log.warnings.is_empty() && !log.claims.is_empty();
+fn of_missing_sources(log: &Log) -> Option<String> {
+    let is_due = log.sources.is_empty() && !log.claims.is_empty();
     is_due
         .then(|| "the log has no sources; `--sources DIR` takes them from files named after their ids".into())
 }
 
 /// Shows a reply that fits no shape, and a mapping that would read it. Where any reply gave claims, one
 /// in prose is the model's slip and not a shape.
-pub fn of_unfit_replies(log: &Log, has_mapping: bool) -> Option<String> {
+fn of_unfit_replies(log: &Log, has_mapping: bool) -> Option<String> {
     let malformed = || log.requests.iter().filter(|request| request.outcome == Outcome::Malformed);
     let has_successes = log.requests.iter().any(|request| request.outcome == Outcome::Succeeded);
     if has_mapping && has_successes {

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 
 use crate::files::Json;
+use crate::log::ReceiptStatus;
 use crate::log::members::excerpt;
-use crate::log::model::ReceiptStatus;
 
 /// Text that is absent is empty.
 #[derive(Clone, Debug, Default)]

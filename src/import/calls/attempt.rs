@@ -3,11 +3,11 @@
 use super::sources::{Shown, attribute};
 use super::{Asked, Joiner, Response, Returned, citations};
 use crate::files::Json;
+use crate::import::emitted::Emitted;
 use crate::log::event::READING;
-use crate::log::formats::Part;
 use crate::log::identity::Digest;
-use crate::log::model::{Outcome, Place, ReceiptStatus};
 use crate::log::reply::{Item, Reading, check_item_count};
+use crate::log::{Outcome, Place, ReceiptStatus};
 
 pub struct Attempt<'a> {
     pub asked: &'a Asked,
@@ -94,7 +94,7 @@ impl<'a> Attempt<'a> {
         number: usize,
         retry_of: Option<&str>,
         joiner: &Joiner,
-    ) -> Vec<(Place, Part<'static>)> {
+    ) -> Vec<(Place, Emitted<'static>)> {
         let asked = self.asked;
         let answered_by = self.returned.map_or("", |returned| &returned.response.model);
         // The same file may have been sent to a second model.
@@ -121,10 +121,10 @@ impl<'a> Attempt<'a> {
         ]);
         let sources = self.shown.iter().filter_map(|shown| joiner.source(shown));
         let mut parts: Vec<_> =
-            sources.chain([Part::Event(request.owned())]).map(|part| (asked.place, part)).collect();
+            sources.chain([Emitted::Event(request.owned())]).map(|part| (asked.place, part)).collect();
         if let Some(returned) = self.returned {
-            parts.push((returned.place, Part::Event(self.receipt(id, &returned.response).owned())));
-            let warning = Part::Warning("a citation's position does not hold its `cited_text`");
+            parts.push((returned.place, Emitted::Event(self.receipt(id, &returned.response).owned())));
+            let warning = Emitted::Warning("a citation's position does not hold its `cited_text`");
             parts.extend(self.has_wrong_position.then_some((returned.place, warning)));
         }
         parts

@@ -3,6 +3,7 @@
 use datalog::symbols::Symbols;
 
 use super::*;
+use crate::log::{Claim, Log, Outcome};
 
 const SOURCE: &str = r#"{"type":"source","id":"cv","text":"Ada lives in Bern.","revision":"v1"}"#;
 const REQUEST: &str = r#"{"type":"request","id":"r","inputs":[{"source":"cv"}]}"#;

@@ -23,15 +23,15 @@ pub trait Keyed: Send {
     fn absorb(&mut self, _repeat: &Self) {}
 }
 
-pub struct Settler<'a> {
+pub struct Repeats<'a> {
     pub symbols: &'a Symbols,
     pub files: &'a [String],
     pub bad_lines: &'a mut Vec<BadLine>,
 }
 
-impl Settler<'_> {
+impl Repeats<'_> {
     /// The events that stand, in natural order of key. Of repeats, the first in the files is kept.
-    pub fn settle<T: Keyed>(&mut self, mut events: Vec<(Digest, T)>) -> Vec<T> {
+    pub fn standing<T: Keyed>(&mut self, mut events: Vec<(Digest, T)>) -> Vec<T> {
         let symbols = self.symbols;
         sort(&mut events, |a, b| order(symbols, a.1.key(), b.1.key()));
         let mut stands = vec![false; events.len()];

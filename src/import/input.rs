@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
-use super::formats::{Format, holds_reply};
+use super::formats::holds_reply;
 use super::mapping::Mapping;
-use super::read::ReadOptions;
+use super::options::{Format, ReadOptions};
 use crate::files::{
     Block, Blocks, Delimited, Fault, Json, Stream, column_name, metered, name_and_extension, open_stream,
     peek,

@@ -3,21 +3,11 @@
 use datalog::symbols::Symbols;
 use words::natural_order;
 
-use super::formats::Format;
-use super::members::excerpt;
-use super::model::{Log, Outcome};
-use super::read::{Input, Purpose, ReadError, ReadOptions, gather};
-use super::resolve::resolve;
-
-/// A request that no attempt has answered.
-#[derive(Debug)]
-pub struct Again {
-    pub name: String,
-    pub provider: Format,
-    /// That of its last attempt.
-    pub outcome: Outcome,
-    pub line: Option<String>,
-}
+use super::calls::Again;
+use super::read::{Kept, ReadError, gather};
+use super::{Input, ReadOptions};
+use crate::log::members::excerpt;
+use crate::log::{Log, Outcome};
 
 /// Why there is no batch file to give.
 #[derive(Debug, thiserror::Error)]
@@ -43,12 +33,19 @@ pub struct Unanswered {
     has_batch: bool,
 }
 
+impl Kept for Again {
+    const NEEDS_REQUEST_LINES: bool = true;
+
+    fn of_unanswered(request: Again) -> Option<Self> {
+        Some(request).filter(|request| request.outcome != Outcome::Declined)
+    }
+}
+
 pub fn unanswered(inputs: &[Input], options: &ReadOptions) -> Result<Unanswered, ReadError> {
-    let (mut collected, files) = gather(inputs, options, Symbols::default(), Purpose::Retry)?;
-    let mut requests = std::mem::take(&mut collected.unanswered);
-    requests.retain(|again| again.outcome != Outcome::Declined);
+    let (gathered, requests) = gather::<Again>(inputs, options, Symbols::default())?;
+    let mut requests: Vec<_> = requests.into_iter().map(|(_, again)| again).collect();
     requests.sort_by(|a, b| natural_order(&a.name, &b.name));
-    Ok(Unanswered { has_batch: collected.has_batch, log: resolve(collected, files), requests })
+    Ok(Unanswered { has_batch: gathered.has_batch, log: gathered.into_log(), requests })
 }
 
 impl Unanswered {

@@ -1,10 +1,10 @@
 //! A mapping: the user's description of replies, rows and prompts of their own shape.
 
-mod cut;
 mod path;
 mod picker;
 mod schema;
 mod shape;
+mod source;
 mod suggest;
 
 use std::collections::BTreeMap;
@@ -13,9 +13,9 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use cut::SourceRules;
 pub use picker::{Picked, Picker};
 pub use shape::Shape;
+pub use source::SourceRules;
 pub use suggest::suggestion;
 
 use crate::files::{Fault, read_text};

@@ -6,7 +6,8 @@ use data_encoding::HEXLOWER;
 
 use super::{Asked, Document, Joiner, Name};
 use crate::files::Json;
-use crate::log::formats::{Format, Part};
+use crate::import::Format;
+use crate::import::emitted::Emitted;
 use crate::log::identity;
 use crate::log::reply::{Item, Reading};
 
@@ -68,9 +69,9 @@ impl Joiner<'_> {
     }
 
     /// The source's event, or a warning that it has no text.
-    pub(super) fn source(&self, shown: &Shown) -> Option<Part<'static>> {
+    pub(super) fn source(&self, shown: &Shown) -> Option<Emitted<'static>> {
         match &shown.document?.text {
-            Ok(text) if !shown.revision.is_empty() => Some(Part::Event(
+            Ok(text) if !shown.revision.is_empty() => Some(Emitted::Event(
                 Json::object([
                     ("type", "source".into()),
                     ("id", shown.id.as_str().into()),
@@ -79,7 +80,7 @@ impl Joiner<'_> {
                 ])
                 .owned(),
             )),
-            Err(cause) if self.folder.is_none() => Some(Part::Warning(cause)),
+            Err(cause) if self.folder.is_none() => Some(Emitted::Warning(cause)),
             _ => None,
         }
     }

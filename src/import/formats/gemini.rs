@@ -1,8 +1,8 @@
 //! Gemini's results, as its REST API spells them (`finishReason`) or as its SDK does (`finish_reason`).
 
 use crate::files::Json;
-use crate::log::calls::{Response, error_text};
-use crate::log::model::ReceiptStatus;
+use crate::import::calls::{Response, error_text};
+use crate::log::ReceiptStatus;
 
 /// The id of a batch's line. Requests that were sent inline have it in their metadata.
 pub fn key<'a>(line: &'a Json) -> &'a Json<'a> {

@@ -8,8 +8,10 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use words::counted;
 
+use super::export::export;
+use super::retry::unanswered;
 use crate::files::write_atomically;
-use crate::log::{self, Log, Outcome};
+use crate::log::{Log, Outcome};
 use crate::{Error, Input, Options};
 
 /// The lines of a file that was made from others.
@@ -37,7 +39,7 @@ pub struct Conversion {
 impl Conversion {
     /// Any files as one log of our own, which needs no other file and no mapping to be judged alike.
     pub fn import(files: &[Input], options: &Options) -> Result<Self, Error> {
-        let (log, lines) = log::export(files, &options.read).map_err(Error::input)?;
+        let (log, lines) = export(files, &options.read).map_err(Error::input)?;
         let requests = tally(log.requests.iter().map(|request| request.outcome));
         let counts = [(log.sources.len(), "source"), (log.claims.len(), "claim")];
         let rare = [(log.bad_items.len(), "bad item"), (log.answers.len(), "answer")];
@@ -49,7 +51,7 @@ impl Conversion {
 
     /// A batch's failed, cut, malformed and missing requests, in the provider's own format.
     pub fn retry(files: &[Input], options: &Options) -> Result<Self, Error> {
-        let batch = log::unanswered(files, &options.read).map_err(Error::input)?;
+        let batch = unanswered(files, &options.read).map_err(Error::input)?;
         let checked = Self::of(&batch.log, options)?;
         let lines = batch.lines().map_err(Error::input)?.into_iter().map(str::to_owned).collect();
         let outcomes = || batch.requests.iter().map(|request| request.outcome);

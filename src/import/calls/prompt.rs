@@ -7,10 +7,10 @@ use data_encoding::HEXLOWER;
 
 use super::{Asked, Document, Name};
 use crate::files::Json;
-use crate::log::formats::Format;
+use crate::import::Format;
+use crate::import::mapping::Mapping;
+use crate::log::Place;
 use crate::log::identity;
-use crate::log::mapping::Mapping;
-use crate::log::model::Place;
 
 /// The members of a body, or of Gemini's settings, that instruct the model beside its messages.
 const INSTRUCTIONS: [&str; 10] = [

@@ -6,12 +6,13 @@ use data_encoding::HEXLOWER;
 
 use super::{Format, Part};
 use crate::files::{Json, column_name};
-use crate::log::calls::{Asked, Document, Name, Response, Returned};
+use crate::import::calls::{Asked, Document, Name, Response, Returned};
+use crate::import::emitted::Emitted;
+use crate::import::mapping::{Mapping, Picked};
+use crate::log::Place;
 use crate::log::event::FAULT;
 use crate::log::identity;
-use crate::log::mapping::{Mapping, Picked};
 use crate::log::members::Members;
-use crate::log::model::Place;
 
 /// The columns whose misspelling would change a verdict, were they taken for mere fields.
 const GUARDED: &[&str] = &[
@@ -51,7 +52,7 @@ fn claim(row: &Json, picked: &Picked, mapping: &Mapping) -> Result<Vec<Part<'sta
     }
     let value = picked.found("value").ok_or_else(|| mapping.rows.lacks("row", "value"))?;
     if value.text().trim().is_empty() && value.children().next().is_none() {
-        return Ok(vec![Part::Warning("the row has an empty value, so it is no claim")]);
+        return Ok(vec![Part::Emitted(Emitted::Warning("the row has an empty value, so it is no claim"))]);
     }
     if picked.get("property").text().trim().is_empty() {
         return Err(mapping.rows.lacks("row", "property"));
@@ -70,7 +71,7 @@ fn claim(row: &Json, picked: &Picked, mapping: &Mapping) -> Result<Vec<Part<'sta
     }
     let text = filled("source_text");
     if text.is_null() {
-        return Ok(vec![Part::Event(claim.owned())]);
+        return Ok(vec![Part::event(claim.owned())]);
     }
     let hash = identity::sha256(text.text().as_bytes());
     for (name, default) in
@@ -87,7 +88,7 @@ fn claim(row: &Json, picked: &Picked, mapping: &Mapping) -> Result<Vec<Part<'sta
         ("kind", mapping.source.kind.as_deref().into()),
         ("text", text),
     ]);
-    Ok(vec![Part::Event(source.owned()), Part::Event(claim.owned())])
+    Ok(vec![Part::event(source.owned()), Part::event(claim.owned())])
 }
 
 fn call(row: &Json, picked: &Picked, place: Place, mapping: &Mapping) -> Result<Vec<Part<'static>>, String> {

@@ -9,10 +9,26 @@ use words::natural_order;
 use super::attempt::Attempt;
 use super::join::Parts;
 use super::{Asked, Joiner};
-use crate::log::formats::{Format, Part};
-use crate::log::retry::Again;
+use crate::import::Format;
+use crate::log::{Outcome, Place};
 
-pub fn parts(mut attempts: Vec<Attempt>, requests: &[Asked], joiner: &Joiner) -> Parts {
+/// A request that no attempt has answered.
+#[derive(Debug)]
+pub struct Again {
+    pub name: String,
+    pub place: Place,
+    pub provider: Format,
+    /// That of its last attempt.
+    pub outcome: Outcome,
+    pub line: Option<String>,
+}
+
+pub fn parts(
+    mut attempts: Vec<Attempt>,
+    requests: &[Asked],
+    joiner: &Joiner,
+    unanswered: &mut Vec<Again>,
+) -> Parts {
     let (mut parts, mut ids, is_alone) = (Parts::new(), HashSet::new(), attempts.len() == 1);
     attempts.sort_by_key(|attempt| addressee(attempt.asked));
     for chain in attempts.chunk_by_mut(|a, b| addressee(a.asked) == addressee(b.asked)) {
@@ -29,7 +45,7 @@ pub fn parts(mut attempts: Vec<Attempt>, requests: &[Asked], joiner: &Joiner) ->
             parts.extend(attempt.parts(&id, number, retry_of.as_deref(), joiner));
             retry_of = (!attempt.is_answered()).then_some(id);
         }
-        parts.extend(again(chain, requests).map(|again| (chain[0].asked.place, Part::Again(again))));
+        unanswered.extend(again(chain, requests));
     }
     parts
 }
@@ -55,6 +71,7 @@ fn again(chain: &[Attempt], requests: &[Asked]) -> Option<Again> {
     let line = alike.filter_map(|asked| asked.line.as_ref()).max_by(|a, b| natural_order(a, b));
     Some(Again {
         name: last.asked.name.text().to_owned(),
+        place: last.asked.place,
         provider: last.asked.provider,
         outcome: last.outcome,
         line: line.or(last.asked.line.as_ref()).cloned(),
