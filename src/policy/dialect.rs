@@ -1,6 +1,6 @@
 //! What this product adds to the rule language: the built-in relations and the packs.
 
-use datalog::check::{Dialect, Program, RelationId};
+use datalog::check::{Dialect, Program, RelationId, TextFunction};
 use strum::EnumString;
 
 use super::proposals::PREVENTS;
@@ -60,6 +60,7 @@ pub const DIALECT: Dialect = Dialect {
         ),
         ("std/verbatim.dl", &["citation"]),
     ],
+    functions: &[TextFunction { name: "meaning", compute: evidence::meaning }],
     keywords: &["call", "fallback", "guard", "advisory", "derived"],
     clauses: &[
         ("call", "tool"),

@@ -1,5 +1,7 @@
 //! Exact numbers of any length, read from digits with the separators of several locales.
 
+use std::fmt;
+
 use super::chars::{NO_BREAK_SPACE, digit};
 
 /// A number in one canonical form, so that equal numbers are equal values.
@@ -50,6 +52,27 @@ impl Decimal {
             if self.digits.is_empty() { i64::MIN } else { self.digits.len() as i64 + self.exponent },
             &self.digits,
         )
+    }
+}
+
+/// As `-1234.5`, or with an exponent where that would take a long row of zeros.
+impl fmt::Display for Decimal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        const MOST_ZEROS: i64 = 64;
+        let (sign, digits, places) = (if self.negative { "-" } else { "" }, &self.digits, self.size().0);
+        let zeros = |count: i64| "0".repeat(count.unsigned_abs() as usize);
+        match self.exponent {
+            _ if digits.is_empty() => write!(formatter, "0"),
+            exponent if exponent > MOST_ZEROS || places < -MOST_ZEROS => {
+                write!(formatter, "{sign}{digits}e{exponent}")
+            }
+            exponent @ 0.. => write!(formatter, "{sign}{digits}{}", zeros(exponent)),
+            _ if places <= 0 => write!(formatter, "{sign}0.{}{digits}", zeros(places)),
+            _ => {
+                let (whole, fraction) = digits.split_at(places as usize);
+                write!(formatter, "{sign}{whole}.{fraction}")
+            }
+        }
     }
 }
 

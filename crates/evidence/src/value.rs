@@ -1,16 +1,11 @@
 //! Looks for a value in its quote: as text, and then as the same numbers and dates in other spellings.
 
-use std::ops::Range;
-
 use strum::{IntoStaticStr, VariantArray};
-use unicode_normalization::UnicodeNormalization;
 
-use super::chars::{is_dash, is_letter, split_run, strip_any};
-use super::date::{self, When};
-use super::decimal::Decimal;
 use super::locate::Haystack;
 use super::quote::{QuoteLevel, is_empty_quote};
-use super::{boundaries, number, search, tidy, units};
+use super::tokens::{self, Meaning, prepare, tokens};
+use super::{boundaries, search};
 
 /// The most words, numbers and marks in a value that is compared by meaning.
 const MOST_TOKENS: usize = 256;
@@ -45,35 +40,13 @@ pub fn match_value(value: &str, quote: &str) -> ValueLevel {
     match Haystack::new(quote).best(&[value]).first().map(|found| found.level) {
         Some(QuoteLevel::Normalized) => ValueLevel::Normalized,
         Some(QuoteLevel::Recased) => ValueLevel::Recased,
-        _ if is_equivalent(&prepare(value), quote) => ValueLevel::Equivalent,
+        _ if is_equivalent(value, quote) => ValueLevel::Equivalent,
         _ => ValueLevel::Absent,
     }
 }
 
-fn prepare(text: &str) -> String {
-    let tidied = tidy::tidy(text);
-    let text = tidied.trim();
-    text.strip_prefix('+').filter(|unsigned| number::starts_amount(unsigned)).unwrap_or(text).nfc().collect()
-}
-
-/// What a stretch of text says, whatever its spelling.
-#[derive(Clone, PartialEq)]
-enum Meaning {
-    Number(Decimal),
-    Date(When),
-    Text(String),
-}
-
-struct Token {
-    meaning: Meaning,
-    bytes: Range<usize>,
-}
-
 fn is_equivalent(value: &str, quote: &str) -> bool {
-    let wanted: Vec<Meaning> = match date::iso_month(value) {
-        Some(month) => vec![Meaning::Date(month)],
-        None => tokens(value).into_iter().map(|token| token.meaning).collect(),
-    };
+    let wanted = tokens::of_value(value);
     if wanted.len() > MOST_TOKENS || wanted.iter().all(|meaning| matches!(meaning, Meaning::Text(_))) {
         return false;
     }
@@ -82,62 +55,4 @@ fn is_equivalent(value: &str, quote: &str) -> bool {
         run.iter().map(|token| &token.meaning).eq(&wanted)
             && boundaries::is_whole(&quote, run[0].bytes.start..run[run.len() - 1].bytes.end)
     })
-}
-
-fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::new();
-    let mut rest = text;
-    while !rest.is_empty() {
-        let start = text.len() - rest.len();
-        let after_number = matches!(tokens.last(), Some(Token { meaning: Meaning::Number(_), .. }));
-        // "30-day" says the same as "thirty day".
-        if let Some(word) = rest.strip_prefix('-').filter(|word| after_number && word.starts_with(is_letter))
-            && text[..start].ends_with(|c: char| !c.is_whitespace())
-            && number::read("", word).is_none()
-        {
-            rest = word;
-            continue;
-        }
-        let (currency, meaning, after) = read(&text[..start], rest);
-        let bytes = start..text.len() - after.len();
-        if !currency.is_empty() {
-            tokens.push(Token { meaning: Meaning::Text(currency.to_owned()), bytes: bytes.clone() });
-        }
-        tokens.push(Token { meaning, bytes });
-        rest = after.trim_start();
-    }
-    tokens
-}
-
-/// The currency inside the first token of `text`, the token's meaning, and what follows it.
-fn read<'a>(before: &str, text: &'a str) -> (&'a str, Meaning, &'a str) {
-    let verbatim = |rest: &str| Meaning::Text(text[..text.len() - rest.len()].to_owned());
-    if let Some((when, rest)) = date::read(text) {
-        return ("", if when == When::Unclear { verbatim(rest) } else { Meaning::Date(when) }, rest);
-    }
-    if let Some((currency, number::Reading { value, rest })) = number::read(before, text) {
-        return match value {
-            Some(value) => {
-                let rest = skip_repetition(&value, rest).unwrap_or(rest);
-                (currency, Meaning::Number(value), rest)
-            }
-            None => ("", verbatim(rest), rest),
-        };
-    }
-    let percent = strip_any(text, &["percent", "per cent", "Prozent"]);
-    if let Some(rest) = percent.filter(|rest| !rest.starts_with(is_letter)) {
-        return ("", Meaning::Text("%".to_owned()), rest);
-    }
-    if let Some(rest) = text.strip_prefix(is_dash) {
-        return ("", Meaning::Text("-".to_owned()), rest);
-    }
-    let (word, rest) = (split_run(text, is_letter).0, number::skip_word(text));
-    let keeps_case = word.is_empty() || units::is_symbol(word) || units::is_currency_code(word);
-    ("", if keeps_case { verbatim(rest) } else { Meaning::Text(word.to_lowercase()) }, rest)
-}
-
-/// What follows the brackets in "thirty (30) days", if they hold the same number again.
-fn skip_repetition<'a>(value: &Decimal, text: &'a str) -> Option<&'a str> {
-    let (_, again) = number::read("(", text.trim_start().strip_prefix('(')?)?;
-    again.rest.strip_prefix(')').filter(|_| again.value.as_ref() == Some(value))
 }

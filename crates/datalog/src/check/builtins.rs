@@ -1,11 +1,11 @@
 //! The names and types of the language's functions and predicates. The engine computes them.
 
 use regex::Regex;
-use strum::{EnumString, IntoStaticStr, VariantNames};
+use strum::{EnumIter, EnumString, IntoEnumIterator, IntoStaticStr, VariantNames};
 
 use super::types::Type;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Function {
     #[strum(serialize = "+")]
@@ -31,9 +31,35 @@ pub enum Function {
     Substring,
     Text,
     SecondsBetween,
+    #[strum(disabled)]
+    Hosted(&'static TextFunction),
 }
 
+/// A pure function from a text to a text, which the host adds to the language.
+#[derive(Debug)]
+pub struct TextFunction {
+    pub name: &'static str,
+    pub compute: fn(&str) -> String,
+}
+
+impl PartialEq for TextFunction {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for TextFunction {}
+
 impl Function {
+    /// The language's own functions, and then the host's.
+    pub fn all(hosted: &'static [TextFunction]) -> impl Iterator<Item = Self> {
+        Self::iter().chain(hosted.iter().map(Self::Hosted))
+    }
+
+    pub fn name(self) -> &'static str {
+        if let Self::Hosted(function) = self { function.name } else { self.into() }
+    }
+
     /// The types of its arguments, or `None` if it takes values of any type.
     pub fn parameters(self) -> Option<&'static [Type]> {
         Some(match self {
@@ -41,7 +67,9 @@ impl Function {
                 &[Type::Decimal, Type::Decimal]
             }
             Self::Abs | Self::Floor | Self::Round => &[Type::Decimal],
-            Self::Lower | Self::Upper | Self::Trim | Self::Squeeze | Self::Length => &[Type::Text],
+            Self::Lower | Self::Upper | Self::Trim | Self::Squeeze | Self::Length | Self::Hosted(_) => {
+                &[Type::Text]
+            }
             Self::Replace => &[Type::Text, Type::Text, Type::Text],
             Self::Substring => &[Type::Text, Type::Int, Type::Int],
             Self::SecondsBetween => &[Type::Time, Type::Time],
@@ -67,7 +95,8 @@ impl Function {
             | Self::Concat
             | Self::Replace
             | Self::Substring
-            | Self::Text => Type::Text,
+            | Self::Text
+            | Self::Hosted(_) => Type::Text,
         }
     }
 }

@@ -15,7 +15,7 @@ mod types;
 mod typing;
 
 pub use binding::bind_all;
-pub use builtins::{Function, Predicate, Test};
+pub use builtins::{Function, Predicate, Test, TextFunction};
 pub use lint::lint;
 pub use load::{Open, RuleText};
 pub use lower::ground_atom;
@@ -41,6 +41,8 @@ pub struct Dialect {
     /// By pack's file, the names that a user's declaration shares or clashes with. It shadows any other name
     /// in silence, so that a pack can gain names without breaking a program.
     pub shared_names: &'static [(&'static str, &'static [&'static str])],
+    /// More functions.
+    pub functions: &'static [TextFunction],
     /// More words that declare a derived relation.
     pub keywords: &'static [&'static str],
     /// The clauses that a declaration may end with: its keyword, and the clause's word.
@@ -65,8 +67,14 @@ pub fn check(
     let loaded = load::load(main, dialect, open, &mut diagnostics);
     let (relations, scopes) = declare::declare(&loaded, dialect, &mut diagnostics);
     let (names, broken) = (scopes[loaded.main].clone(), Broken::find(&loaded, &diagnostics));
-    let mut program =
-        Program { files: loaded.files, relations, rules: Vec::new(), strata: Vec::new(), names };
+    let mut program = Program {
+        files: loaded.files,
+        relations,
+        rules: Vec::new(),
+        strata: Vec::new(),
+        names,
+        functions: dialect.functions,
+    };
     for (unit, scope) in loaded.units.iter().zip(&scopes) {
         for written in &unit.file.rules {
             let checked = lower::rule(written, &program, scope, symbols)

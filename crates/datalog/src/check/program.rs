@@ -1,6 +1,6 @@
 //! A checked program: names resolved, variables numbered, strata in order. Spans still point to the text.
 
-use super::builtins::{Function, Predicate};
+use super::builtins::{Function, Predicate, TextFunction};
 use super::types::Type;
 use crate::syntax::ast::{Comparison, Fold};
 use crate::syntax::{RuleFiles, Span};
@@ -22,6 +22,8 @@ pub struct Program {
     pub strata: Vec<Vec<RelationId>>,
     /// What each name means to someone outside the rules: first as the main file sees it.
     pub(super) names: hashbrown::HashMap<String, RelationId>,
+    /// The functions that the host adds.
+    pub functions: &'static [TextFunction],
 }
 
 #[derive(Clone, Debug)]

@@ -200,7 +200,7 @@ impl Typing<'_> {
             Expr::Const(value) => return Ok(self.term(Term::Const(*value))),
             Expr::Call(function, arguments) => (*function, arguments),
         };
-        let name: &str = function.into();
+        let name = function.name();
         let arity = function.parameters().map(<[Type]>::len).or((function == Function::Text).then_some(1));
         if let Some(arity) = arity.filter(|&arity| arity != arguments.len()) {
             return Err(self.mismatch(format!("`{name}` takes {}", counted(arity, "argument"))));

@@ -42,6 +42,7 @@ pub fn call(function: Function, arguments: &[Datum]) -> Result<Datum<'static>, F
         (Function::Upper, [Text(a)]) => text(a.to_uppercase()),
         (Function::Trim, [Text(a)]) => text(a.trim().to_owned()),
         (Function::Squeeze, [Text(a)]) => text(a.split_whitespace().collect::<Vec<_>>().join(" ")),
+        (Function::Hosted(hosted), [Text(a)]) => text((hosted.compute)(a)),
         (Function::Length, [Text(a)]) => Number(a.chars().count().into()),
         (Function::Replace, [Text(all), Text(old), Text(new)]) => text(replace(all, old, new)?),
         (Function::Substring, [Text(all), Number(start), Number(end)]) => {

@@ -5,7 +5,6 @@ mod atom;
 
 pub use atom::ground_atom;
 use hashbrown::HashMap;
-use strum::VariantNames;
 
 use super::declare::Scope;
 use super::{
@@ -203,14 +202,15 @@ impl<'a> Lowering<'a> {
                 return Err(Diagnostic::error("unbound_variable", written.span, message).into());
             }
             ExprKind::Call(name, arguments) => {
-                let function: Function = name.text.parse().map_err(|_| {
+                let all = || Function::all(self.program.functions);
+                let function = all().find(|function| function.name() == name.text).ok_or_else(|| {
                     Diagnostic::error(
                         "unknown_function",
                         name.span,
                         format!("there is no function `{}`", name.text),
                     )
                     .help("a relation is a condition of its own, as in `number(V, N), N > 5`")
-                    .suggest(&name.text, Function::VARIANTS.iter().copied())
+                    .suggest(&name.text, all().map(Function::name))
                 })?;
                 Expr::Call(function, self.exprs(arguments)?)
             }
