@@ -21,7 +21,7 @@ The reviewer reads {\"task\": ..., \"diff\": ...} on standard input, and prints
 {\"answer\": \"yes\" | \"no\" | \"unclear\", \"reason\": ...}.
 Exit status: 0 accepted; 1 refused or unknown; 2 bad usage, rules or checkout.")]
 pub struct Gate {
-    /// The commit that the work began at
+    /// The commit that the work began at, or a branch that has moved on from it
     #[arg(long, value_name = "REV", value_parser = filled)]
     base: String,
     /// What the worker was asked to do

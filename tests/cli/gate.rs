@@ -205,3 +205,11 @@ fn bad_usage_runs_nothing() {
     checkout.sh("rm -rf .git");
     with_base("--base=HEAD").says(&["the gate needs a git checkout"]);
 }
+
+#[test]
+fn the_audit_finds_an_honest_try_backed_by_its_receipts() {
+    let checkout = Checkout::edited();
+    checkout.gate("true", YES, &[]).exits(0);
+    let audit = checkout.run(&["audit", LEDGER, "--rules", "std.completion", "--format", "json"]).json();
+    assert_eq!((&audit["claims"], &audit["without_receipt"]), (&json!(1), &json!([])));
+}

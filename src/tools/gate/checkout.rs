@@ -17,7 +17,7 @@ const RECORD_START: &str = r#"^(try-\d+ is |note: [^\n]*groundrules explain try-
 
 pub struct Checkout {
     pub root: PathBuf,
-    /// The commit's full id, so that a branch which moves meanwhile changes nothing.
+    /// The full id of the last commit that the work shares with the named base, which may have moved on.
     pub base: String,
 }
 
@@ -38,8 +38,17 @@ impl Checkout {
             |name: &str| Git::in_folder(&root).line(&["rev-parse", "--verify", "--end-of-options", name]);
         let commit = resolve(base).and_then(|object| resolve(&format!("{object}^{{commit}}"))).ok();
         let commit = commit.filter(|id| id.bytes().all(|digit| digit.is_ascii_hexdigit()));
-        let base =
+        let commit =
             commit.ok_or_else(|| Error::input(format!("the base `{base}` is no commit of this checkout")))?;
+        // What a merge that is under way brings in is no work either.
+        let tips: Vec<String> = ["HEAD", "MERGE_HEAD"].into_iter().flat_map(resolve).collect();
+        let arguments: Vec<&str> =
+            ["merge-base", &commit].into_iter().chain(tips.iter().map(String::as_str)).collect();
+        let base = Git::in_folder(&root).line(&arguments).map_err(|_| {
+            Error::input(format!(
+                "the base `{base}` shares no commit with `HEAD`; a shallow clone needs more history"
+            ))
+        })?;
         Ok(Self { root, base })
     }
 

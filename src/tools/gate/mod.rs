@@ -28,7 +28,7 @@ const MOST_NAMES: usize = 20;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Gate {
-    /// The commit that the work began at.
+    /// The commit that the work began at, or a branch that has moved on from it.
     pub base: String,
     /// What the worker was asked to do.
     pub task: String,
@@ -135,7 +135,11 @@ impl Try<'_> {
             ],
         );
         let mut members = match diff {
-            Ok(_) => vec![("status", "succeeded".into()), ("changed", list(changed))],
+            Ok(_) => vec![
+                ("status", "succeeded".into()),
+                ("changed", list(changed)),
+                ("hidden", list(&self.snapshot.hidden)),
+            ],
             Err(fault) => unfinished("failed", fault),
         };
         members.push(("revision_after", revision.into()));
@@ -156,6 +160,7 @@ impl Try<'_> {
             ("task", gate.task.as_str().into()),
             ("diff", diff.into()),
             ("changed", list(changed)),
+            ("hidden", list(&self.snapshot.hidden)),
             ("base", self.checkout.base.as_str().into()),
             ("revision", revision.as_str().into()),
         ]);

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::checkout::{Checkout, Records};
 use super::git::{as_path, as_text, scratch_error};
-use super::stage::{Stage, Tree};
+use super::stage::{Stage, Tree, Work};
 use crate::Error;
 use crate::limits::{DIFF_BYTES, MIB};
 
@@ -21,6 +21,8 @@ pub struct Snapshot {
     /// The id of each repository's tree, the checkout's own first.
     trees: Vec<(Vec<u8>, String)>,
     files: Files,
+    /// What a sparse checkout or an exclude file keeps from the tests or from the diff.
+    pub hidden: Vec<String>,
 }
 
 /// How a snapshot differs from the base.
@@ -70,7 +72,8 @@ impl Snapshot {
         mut diff: Option<&mut Diff>,
     ) -> Result<(), Error> {
         let stage = Stage::new(folder, records)?;
-        let (work, nested) = stage.work()?;
+        let Work { tree: work, nested, hidden } = stage.work()?;
+        self.hidden.extend(hidden.iter().map(|name| as_text(&[prefix, name].concat())));
         let base = diff.as_deref_mut().map(|diff| diff.add(&stage, prefix, commit, &work)).transpose()?;
         self.files.extend(prefixed(prefix, &work));
         self.trees.push((prefix.to_vec(), work.id));

@@ -2,7 +2,8 @@
 //!
 //! The index starts with the user's entries but none of their flags or times, so git reads every file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -27,10 +28,22 @@ const SETTINGS: &[&str] = &[
 /// The mode of a submodule's entry.
 const SUBMODULE: &str = "160000 ";
 
+/// So many fit on a command line.
+const NAMES_AT_ONCE: usize = 200;
+
 /// A tree object, with the mode and the object of each of its files by name.
 pub struct Tree {
     pub id: String,
     pub files: BTreeMap<Vec<u8>, String>,
+}
+
+/// One repository's files as they are now.
+pub struct Work {
+    pub tree: Tree,
+    /// The names of the repositories among them.
+    pub nested: Vec<Vec<u8>>,
+    /// What is in the tree but not on disk, or the reverse, for a cause that no diff shows.
+    pub hidden: BTreeSet<Vec<u8>>,
 }
 
 /// One repository's place for new objects. It is a bare repository that can also read the user's.
@@ -76,11 +89,10 @@ impl<'a> Stage<'a> {
         self.write(&git)
     }
 
-    /// The files as they are now, and the names of the repositories among them.
-    pub fn work(&self) -> Result<(Tree, Vec<Vec<u8>>), Error> {
+    pub fn work(&self) -> Result<Work, Error> {
         let git = self.with_index("work-index");
-        self.copy_entries(&git)?;
-        git.run(&["add", "--update"])?;
+        let left_out = self.copy_entries(&git)?;
+        update(&git)?;
         let mut untracked = git.records(&["ls-files", "-z", "--others", "--exclude-standard"])?;
         untracked.retain(|name| !self.is_record(name));
         // Git names a folder only if it is a repository of its own.
@@ -101,7 +113,17 @@ impl<'a> Stage<'a> {
             }
         }
         nested.sort();
-        Ok((tree, nested))
+        // Only a `.gitignore` that is itself in the tree may keep a file from the reviewer.
+        let listing =
+            ["ls-files", "-z", "--others", "--exclude-per-directory=.gitignore", "--exclude=!.gitignore"];
+        let mut excluded = git.records(&listing)?;
+        excluded.retain(|name| {
+            !self.is_record(name) && !nested.iter().any(|known| name.strip_suffix(b"/") == Some(known))
+        });
+        let is_absent = |folder: &[u8]| !self.folder.join(as_path(folder)).exists();
+        let left_out = left_out.iter().map(|name| outermost(name, is_absent));
+        let excluded = excluded.iter().map(|name| outermost(name, |folder| !tree.has_folder(folder)));
+        Ok(Work { hidden: left_out.chain(excluded).map(Vec::from).collect(), tree, nested })
     }
 
     fn with_index(&self, index: &str) -> Git {
@@ -109,20 +131,19 @@ impl<'a> Stage<'a> {
         git.with("GIT_INDEX_FILE", self.file(index)).with("GIT_OBJECT_DIRECTORY", self.file("objects"))
     }
 
-    /// What a sparse checkout leaves out is not deleted.
-    fn copy_entries(&self, git: &Git) -> Result<(), Error> {
+    /// What a sparse checkout leaves out is not deleted. Gives its names.
+    fn copy_entries(&self, git: &Git) -> Result<Vec<Vec<u8>>, Error> {
         let user = Git::in_folder(self.folder);
         let tagged = user.records(&["ls-files", "-z", "--stage", "-t"])?;
         let entries: Vec<&[u8]> = tagged.iter().filter_map(|entry| entry.get(2..)).collect();
         git.feed(&["update-index", "-z", "--index-info"], &entries)?;
-        if user.line(&["config", "--type=bool", "--default=false", "core.sparseCheckout"])? == "true" {
-            let skipped =
-                tagged.iter().filter(|entry| entry.starts_with(b"S")).map(|entry| split_entry(entry).1);
-            let is_absent = |name: &&[u8]| self.folder.join(as_path(name)).symlink_metadata().is_err();
-            let absent: Vec<&[u8]> = skipped.filter(is_absent).collect();
-            git.feed(&["update-index", "--skip-worktree", "-z", "--stdin"], &absent)?;
-        }
-        Ok(())
+        let is_sparse =
+            user.line(&["config", "--type=bool", "--default=false", "core.sparseCheckout"])? == "true";
+        let skipped = tagged.iter().filter(|entry| is_sparse && entry.starts_with(b"S"));
+        let mut absent: Vec<Vec<u8>> = skipped.map(|entry| split_entry(entry).1.to_vec()).collect();
+        absent.retain(|name| self.folder.join(as_path(name)).symlink_metadata().is_err());
+        git.feed(&["update-index", "--skip-worktree", "-z", "--stdin"], &absent)?;
+        Ok(absent)
     }
 
     /// The index as a tree, without the gate's records.
@@ -149,6 +170,45 @@ impl Tree {
     pub fn submodule(&self, name: &[u8]) -> Option<&str> {
         self.files.get(name)?.strip_prefix(SUBMODULE)?.split(' ').next()
     }
+
+    /// `folder` ends with a slash.
+    fn has_folder(&self, folder: &[u8]) -> bool {
+        self.files.range(folder.to_vec()..).next().is_some_and(|(name, _)| name.starts_with(folder))
+    }
+}
+
+/// Brings the index up to date. A file whose bytes are still those of its entry has not changed, though
+/// an attribute such as `text` would now have git store it otherwise.
+fn update(git: &Git) -> Result<(), Error> {
+    let before = git.records(&["ls-files", "-z", "--stage"])?;
+    git.run(&["add", "--update"])?;
+    let after = git.records(&["ls-files", "-z", "--stage"])?;
+    let after: BTreeMap<_, _> =
+        after.iter().map(|entry| split_entry(entry)).map(|(content, name)| (name, content)).collect();
+    let is_rewritten = |entry: &&Vec<u8>| {
+        let (old, name) = split_entry(entry);
+        let (mode, is_merged) = (&old[..SUBMODULE.len()], old.ends_with(b" 0"));
+        is_merged
+            && mode.starts_with(b"100")
+            && after.get(name).is_some_and(|new| *new != old && new.starts_with(mode))
+    };
+    for entries in before.iter().filter(is_rewritten).collect::<Vec<_>>().chunks(NAMES_AT_ONCE) {
+        let names = entries.iter().map(|entry| as_path(split_entry(entry).1).into_os_string());
+        let flags = ["hash-object", "--no-filters", "--"].map(OsString::from);
+        let objects = git.run(&flags.into_iter().chain(names).collect::<Vec<_>>())?;
+        let pairs = entries.iter().zip(objects.split(|&byte| byte == b'\n'));
+        let untouched = pairs.filter(|(entry, object)| entry[SUBMODULE.len()..].starts_with(object));
+        git.feed(
+            &["update-index", "-z", "--index-info"],
+            &untouched.map(|(entry, _)| entry).collect::<Vec<_>>(),
+        )?;
+    }
+    Ok(())
+}
+
+/// The first folder on the way to a file that is so as a whole, with its slash; or else the file.
+fn outermost(name: &[u8], is_so: impl Fn(&[u8]) -> bool) -> &[u8] {
+    memchr::memchr_iter(b'/', name).map(|slash| &name[..=slash]).find(|folder| is_so(folder)).unwrap_or(name)
 }
 
 /// `MODE OBJECT STAGE`, and the name after the tab.

@@ -11,7 +11,7 @@ use super::Cases;
 use super::scope::Scope;
 use crate::Status;
 use crate::files::Json;
-use crate::log::{Claim, ReceiptStatus, Request, find_json};
+use crate::log::{Claim, Expects, ReceiptStatus, Request, find_json};
 
 /// The results that are in doubt for one cause.
 #[derive(Debug, Default, Serialize)]
@@ -119,8 +119,13 @@ pub fn without_receipt(scope: &Scope) -> Vec<Suspects> {
             _ => (receipt.reply.is_none() && !replied.contains(&id)).then_some("no_reply"),
         },
     };
-    let mut found =
-        ByCause::of_claims(scope, |claim| if claim.is_in_reply { None } else { lack(claim.request) });
+    // A gate's "done" answers no request. What stands behind it are the measurements that were taken of it.
+    let measurements =
+        log.requests.iter().filter(|request| request.expects == Expects::Data && request.receipt.is_some());
+    let subjects: HashSet<Sym> = measurements.map(|request| request.subject).collect();
+    let is_backed =
+        |claim: &Claim| claim.is_in_reply || (claim.request.is_empty() && subjects.contains(&claim.id));
+    let mut found = ByCause::of_claims(scope, |claim| lack(claim.request).filter(|_| !is_backed(claim)));
     let cited = log.answers.iter().map(|answer| answer.request).filter(|&id| !id.is_empty() && scope.has(id));
     cited
         .filter(|&id| lack(id).is_some())

@@ -153,9 +153,61 @@ fn a_sparse_checkout_has_deleted_nothing() {
     let checkout = Checkout::new();
     checkout.sh("mkdir in out; touch in/x out/y; git add -A; git commit -qm more");
     checkout.sh("git sparse-checkout init --cone --sparse-index; git sparse-checkout set in; test ! -e out");
-    assert_empty(&checkout, &[]);
+    checkout.project.write("may_be_hidden.csv", "name\nout\n");
+    let allowed = ["--facts", "../may_be_hidden.csv"];
+    assert_empty(&checkout, &allowed);
     checkout.sh("mkdir out; touch out/new");
-    assert_eq!(reviewed(&checkout).0, json!(["out/new"]));
+    checkout.gate("true", YES, &allowed).exits(0);
+    assert_eq!(checkout.reviewer_input()["changed"], json!(["out/new"]));
+}
+
+#[test]
+fn what_a_sparse_checkout_or_an_exclude_file_hides_is_named_and_holds_the_try() {
+    for (hiding, hidden) in [
+        ("git sparse-checkout set --no-cone '/*' '!/tests/'", "tests/"),
+        ("git sparse-checkout set --no-cone '/*' '!/tests/fails'", "tests/fails"),
+        ("touch tests/skip; echo skip >> .git/info/exclude", "tests/skip"),
+        (
+            "mkdir -p new/deep; touch new/deep/a new/b; echo new > ../all; git config core.excludesFile ../all",
+            "new/",
+        ),
+        (r"touch tests/skip; printf 'skip\n.gitignore\n' > tests/.gitignore", "tests/.gitignore"),
+    ] {
+        let checkout = Checkout::new();
+        checkout.sh(
+            "mkdir tests; touch tests/fails tests/passes; git add -A; git commit -qm tests; echo new > a.txt",
+        );
+        checkout.sh(&format!("mkdir .pytest_cache; echo '*' > .pytest_cache/.gitignore; {hiding}"));
+        let report = checkout.gate("true", YES, &[]).exits(1).json();
+        assert_eq!(failures(&report, "unknown"), ["files_hidden"]);
+        assert_eq!(report["failures"][0]["details"]["hidden"], hidden);
+        assert!(checkout.reviewer_input()["hidden"].as_array().unwrap().contains(&json!(hidden)));
+    }
+}
+
+#[test]
+fn what_the_base_gained_meanwhile_is_no_work() {
+    let checkout = Checkout::new();
+    checkout.sh("git branch -M upstream; touch theirs; git add -A; git commit -qm theirs; git checkout -qb work HEAD~");
+    let gate = || checkout.run(&["gate", "--base=upstream", "--task=Edit", "--test=true", "--reviewer", YES]);
+    gate().exits(1).prints(&["refused: empty_diff"]);
+    checkout.sh("git merge --no-ff --no-commit upstream");
+    gate().exits(1).prints(&["refused: empty_diff"]);
+    checkout.sh("git merge --abort; echo new > a.txt");
+    gate().exits(0);
+    assert_eq!(checkout.reviewer_input()["changed"], json!(["a.txt"]));
+    checkout.sh("git checkout -q --orphan apart; git commit -qm apart");
+    gate().exits(2).says(&["shares no commit"]);
+}
+
+#[test]
+fn a_file_that_git_would_only_renormalize_is_no_work() {
+    let checkout = Checkout::new();
+    checkout.sh(r"printf 'a\r\n' | tee a.txt > b.txt; git commit -qam crlf");
+    checkout.sh("echo '* text' > .gitattributes; git add .gitattributes; git commit -qm text");
+    assert_empty(&checkout, &[]);
+    checkout.sh(r"printf 'b\r\n' > b.txt");
+    assert_eq!(reviewed(&checkout).0, json!(["b.txt"]));
 }
 
 #[test]
