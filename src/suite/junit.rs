@@ -1,4 +1,6 @@
-//! Writes reports as the JUnit XML that CI servers read. It has no times, so the same run gives the same bytes.
+//! Writes reports as the JUnit XML that CI servers read.
+
+use std::time::Duration;
 
 use words::printable;
 
@@ -11,10 +13,11 @@ pub fn junit_xml(reports: &[Report]) -> String {
     for report in reports.iter().filter(|report| !report.cases.is_empty()) {
         let file = escaped(&report.suite.to_string_lossy());
         xml += &format!("  <testsuite name=\"{file}\" {}>\n", counts(report.cases.iter()));
-        for Case { name, line, outcome } in &report.cases {
+        for Case { name, line, outcome, took } in &report.cases {
             xml += &format!(
-                "    <testcase name=\"{}\" classname=\"{file}\" file=\"{file}\" line=\"{line}\"",
-                escaped(name)
+                "    <testcase name=\"{}\" classname=\"{file}\" file=\"{file}\" line=\"{line}\" time=\"{:.3}\"",
+                escaped(name),
+                took.as_secs_f64()
             );
             xml += &match outcome {
                 Outcome::Passed => "/>\n".to_owned(),
@@ -32,7 +35,8 @@ pub fn junit_xml(reports: &[Report]) -> String {
 fn counts<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> String {
     let failures = cases.clone().filter(|case| matches!(case.outcome, Outcome::Failed { .. })).count();
     let errors = cases.clone().filter(|case| matches!(case.outcome, Outcome::Broken(_))).count();
-    format!("tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\"", cases.count())
+    let seconds: f64 = cases.clone().map(|case| case.took).sum::<Duration>().as_secs_f64();
+    format!("tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\" time=\"{seconds:.3}\"", cases.count())
 }
 
 fn problem(element: &str, text: &str) -> String {

@@ -77,7 +77,7 @@ impl fmt::Display for Report {
         let mut page = Page::default();
         let updated = if self.wrote_snapshot { paint(OPEN, ", snapshot updated") } else { String::new() };
         page.line(0, [paint(STRONG, format!("{suite}: ")), paint(tally.style(), tally.to_string()), updated]);
-        for Case { name, line, outcome } in &self.cases {
+        for Case { name, line, outcome, .. } in &self.cases {
             if let Outcome::Failed { headline, details } = outcome {
                 page.blank();
                 page.line(

@@ -1,6 +1,7 @@
 //! Runs one suite, and says how each scenario went.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use datalog::check::Program;
 use similar::{ChangeTag, TextDiff};
@@ -50,6 +51,7 @@ pub struct Case {
     pub name: String,
     pub line: u32,
     pub outcome: Outcome,
+    pub took: Duration,
 }
 
 pub enum Outcome {
@@ -66,7 +68,7 @@ pub enum Outcome {
 pub fn run_suite(path: &Path, settings: &Settings, coverage: Option<&mut Coverage>) -> Report {
     let mut report = Report { suite: path.to_owned(), cases: Vec::new(), skipped: 0, wrote_snapshot: false };
     if let Err(error) = Suite::read(path).and_then(|suite| report.fill(&suite, settings, coverage)) {
-        report.cases.push(Case { name: "the suite".to_owned(), line: 1, outcome: Outcome::Broken(error) });
+        report.cases.push(Case::of_suite("the suite", Outcome::Broken(error)));
     }
     report
 }
@@ -92,6 +94,7 @@ impl Report {
         for scenario in &suite.scenarios {
             let mut section = stored.section(&scenario.name).map(str::to_owned);
             if settings.selects(scenario) {
+                let start = Instant::now();
                 let outcome = match meet_expectations(suite, scenario, &policy, &settings.options) {
                     Ok(trial) => {
                         let now = tidied(&proofs::write(&trial, &is_tested));
@@ -105,7 +108,12 @@ impl Report {
                     }
                     Err(outcome) => outcome,
                 };
-                self.cases.push(Case { name: scenario.name.clone(), line: scenario.line, outcome });
+                self.cases.push(Case {
+                    name: scenario.name.clone(),
+                    line: scenario.line,
+                    outcome,
+                    took: start.elapsed(),
+                });
             } else {
                 self.skipped += 1;
             }
@@ -119,17 +127,18 @@ impl Report {
             self.wrote_snapshot = true;
         } else if settings.filters.is_empty() {
             let gone = stored.0.iter().filter(|(name, _)| fresh.section(name).is_none());
-            self.cases.extend(gone.map(|(name, _)| Case {
-                name: name.clone(),
-                line: 1,
-                outcome: failed(
-                    "it is in the snapshot, but no longer in the suite; `--update` drops it",
-                    Page::default(),
-                ),
-            }));
+            let headline = "it is in the snapshot, but no longer in the suite; `--update` drops it";
+            self.cases.extend(gone.map(|(name, _)| Case::of_suite(name, failed(headline, Page::default()))));
         }
         coverage.into_iter().for_each(|coverage| coverage.add(&policy.program, &is_tested, &trials));
         Ok(())
+    }
+}
+
+impl Case {
+    /// One that no scenario of the file stands for.
+    fn of_suite(name: &str, outcome: Outcome) -> Self {
+        Self { name: name.to_owned(), line: 1, outcome, took: Duration::ZERO }
     }
 }
 

@@ -282,7 +282,10 @@ fn junit_has_each_scenario_and_keeps_text_as_text() {
     project.write(SUITE, [HEAD, SCENARIOS, more].concat());
     project.write("tests/broken.test.toml", "");
     project.run(&["test", "tests", "--junit", "report.xml"]).exits(2);
+    let time = regex::Regex::new(r#" time="\d+\.\d{3}""#).unwrap();
     let xml = project.read("report.xml");
+    assert_eq!(time.find_iter(&xml).count(), xml.matches("<test").count());
+    let xml = time.replace_all(&xml, "");
     for part in [
         r#"<testsuites name="groundrules" tests="4" failures="1" errors="1">"#,
         r#"<testcase name="an open source counts" classname="tests/policy.test.toml" file="tests/policy.test.toml" line="5"/>"#,
