@@ -1,16 +1,20 @@
 //! `run`: makes the calls that the rules want, until they want no more.
 
+use std::cell::Cell;
 use std::num::NonZeroU8;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use groundrules::tools::{self, Notice, Ran};
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use words::counted;
 use words::page::Page;
 
 use super::args::Shared;
 use super::{Exit, Failure, output, summary};
+
+const BETWEEN_LINES: Duration = Duration::from_secs(10);
 
 /// Make the calls that the rules want, and record them in a ledger
 #[derive(Args)]
@@ -52,8 +56,9 @@ impl Run {
         let mut run = tools::Run::on(&self.ledger);
         (run.add, run.config) = (self.add.clone(), self.config.clone());
         (run.max_calls, run.jobs, run.retry) = (self.max_calls, self.jobs, self.retry);
+        let progress = Progress::new();
         if self.dry_run {
-            let requests = run.dry_run(&policy, &options, |notice| show(notice, &ProgressBar::hidden()))?;
+            let requests = run.dry_run(&policy, &options, |notice| progress.show(notice))?;
             output::print(|out| requests.iter().try_for_each(|request| writeln!(out, "{request}")))?;
             output::note(format!(
                 "{}; their replies may lead to more",
@@ -61,8 +66,7 @@ impl Run {
             ));
             return Ok(Exit::Done);
         }
-        let bar = ProgressBar::new(0).with_finish(ProgressFinish::AndClear);
-        let ran = run.make(&policy, &options, move |notice| show(notice, &bar))?;
+        let ran = run.make(&policy, &options, move |notice| progress.show(notice))?;
         self.report(ran)
     }
 
@@ -94,14 +98,44 @@ impl Run {
     }
 }
 
-fn show(notice: Notice, bar: &ProgressBar) {
-    match notice {
-        Notice::Warning(text) => output::warning(text),
-        Notice::Note(text) => output::note(text),
-        Notice::Planned(calls) => bar.set_length(calls as u64),
-        Notice::Called => bar.inc(1),
-        // There is nowhere else left to put it.
-        Notice::Unwritten(event) => _ = output::print(|out| writeln!(out, "{event}")),
-        _ => {}
+/// A bar on a terminal. Elsewhere, such as in a job's log, a line now and then.
+struct Progress {
+    bar: ProgressBar,
+    last_line: Cell<Instant>,
+}
+
+impl Progress {
+    fn new() -> Self {
+        let style = ProgressStyle::with_template("{spinner} {pos} of {len} calls {wide_bar} {elapsed}");
+        let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), last_line: Cell::new(Instant::now()) }
+    }
+
+    fn show(&self, notice: Notice) {
+        let bar = &self.bar;
+        match notice {
+            Notice::Warning(text) => bar.suspend(|| output::warning(text)),
+            Notice::Note(text) => bar.suspend(|| output::note(text)),
+            Notice::Planned(calls) => {
+                bar.set_length(calls as u64);
+                bar.enable_steady_tick(Duration::from_millis(150));
+                self.line_after(Duration::ZERO);
+            }
+            Notice::Called => {
+                bar.inc(1);
+                self.line_after(BETWEEN_LINES);
+            }
+            // There is nowhere else left to put it.
+            Notice::Unwritten(event) => _ = output::print(|out| writeln!(out, "{event}")),
+            _ => {}
+        }
+    }
+
+    fn line_after(&self, silence: Duration) {
+        if self.bar.is_hidden() && self.last_line.get().elapsed() >= silence {
+            let planned = counted(self.bar.length().unwrap_or_default() as usize, "call");
+            output::note(format!("{} of {planned} done", self.bar.position()));
+            self.last_line.set(Instant::now());
+        }
     }
 }

@@ -33,9 +33,11 @@ pub fn call(arguments: &[String], folder: &Path, timeout: Duration, row: &Json) 
         }
     };
     let response = Response { text: text.unwrap_or_default(), ..Response::default() };
-    Returned::of(match (cause, String::from_utf8_lossy(&stderr).trim()) {
+    let response = match (cause, String::from_utf8_lossy(&stderr).trim()) {
         (None, _) => response.succeeded(),
         (Some(cause), "") => response.failed(cause),
         (Some(cause), said) => response.failed(format!("{cause}: {said}")),
-    })
+    };
+    // With these, a shell or `env` says that the program behind it is missing or cannot be run.
+    Returned { is_unusable: matches!(ending, Ending::Exited(126 | 127)), ..Returned::of(response) }
 }

@@ -57,6 +57,8 @@ struct Written {
     #[serde(skip_serializing)]
     api_key_env: Option<String>,
     #[serde(skip_serializing)]
+    api_key_header: Option<String>,
+    #[serde(skip_serializing)]
     timeout: Option<f64>,
     #[serde(skip_serializing)]
     retries: Option<u32>,
@@ -136,6 +138,7 @@ impl Written {
             ("template", self.template.is_some()),
             ("parameters", self.parameters.is_some()),
             ("api_key_env", self.api_key_env.is_some()),
+            ("api_key_header", self.api_key_header.is_some()),
             ("retries", self.retries.is_some()),
         ];
         match for_endpoints.iter().find(|(_, is_set)| *is_set) {
@@ -152,6 +155,8 @@ impl Written {
             return Err("a `url` needs a `model`".into());
         } else if !self.api_key_env.iter().all(is_name) {
             return Err("`api_key_env` is the name of an environment variable, never the key itself".into());
+        } else if self.api_key_header.is_some() && self.api_key_env.is_none() {
+            return Err("`api_key_header` needs an `api_key_env`".into());
         } else if self.retries > Some(MOST_RETRIES) {
             return Err(format!("`retries` is at most {MOST_RETRIES}"));
         } else if let Some(name) =
@@ -160,6 +165,8 @@ impl Written {
             return Err(format!("`parameters` cannot set `{name}`"));
         }
         let retries = self.retries.unwrap_or(DEFAULT_RETRIES);
-        Ok(Way::Endpoint(Endpoint::new(chat_url(url)?, self.api_key_env.clone(), retries)))
+        let header = self.api_key_header.as_deref().unwrap_or("authorization").parse();
+        let header = header.map_err(|_| "`api_key_header` is the name of a header, such as `api-key`")?;
+        Ok(Way::Endpoint(Endpoint::new(chat_url(url)?, self.api_key_env.clone(), header, retries)))
     }
 }

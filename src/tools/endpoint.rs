@@ -1,24 +1,21 @@
 //! Calls a tool that is an OpenAI-compatible chat endpoint, and tries again where that may help.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 use ureq::Agent;
-use ureq::http::{HeaderMap, Uri};
+use ureq::http::header::AUTHORIZATION;
+use ureq::http::{HeaderMap, HeaderName, Uri};
 use ureq::tls::TlsConfig;
-use words::{describe, listed};
+use words::describe;
 
 use super::receipt::Returned;
 use crate::files::Json;
 use crate::import::{Response, openai_responses};
 use crate::limits::{MIB, REPLY_BYTES};
-use crate::template::{fill, stray_name};
 
-/// The prompt has its own message, and the others only tell requests apart.
-const NOT_FOR_MODELS: [&str; 4] = ["prompt", "revision", "attempt", "retry_of"];
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// A server that asks for a longer wait is left alone for this run.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -26,6 +23,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 pub struct Endpoint {
     url: String,
     key_variable: Option<String>,
+    key_header: HeaderName,
     retries: u32,
     agent: Agent,
 }
@@ -52,44 +50,8 @@ pub fn chat_url(url: &str) -> Result<String, &'static str> {
     ))
 }
 
-/// The body of a request. The row's `prompt` is the system message, and the rest the user's.
-pub fn body(settings: &Json, row: &Json) -> Result<String, String> {
-    // A question's row has its columns under `key`.
-    let key = row.get("key");
-    let cells = key.members().iter().chain(row.members());
-    let cells: Vec<_> = cells.map(|(name, value)| (&**name, value.to_text())).collect();
-    let user = match settings.get("template").scalar() {
-        Some(template) => {
-            let names: Vec<&str> = cells.iter().map(|&(name, _)| name).collect();
-            if let Some(stray) = stray_name(template, &names) {
-                return Err(format!("its `template` names `{{{stray}}}`, but the row has {}", listed(names)));
-            }
-            fill(template, &cells)
-        }
-        None => labelled(if key.is_object() { &cells[..key.members().len()] } else { &cells }),
-    };
-    let is_placed = settings.get("template").text().contains("{prompt}");
-    let system =
-        [settings.get("system").text(), if is_placed { "" } else { row.get("prompt").text() }].join("\n\n");
-    // A chat needs a user's message, even where the row is only a prompt.
-    let (system, user) = if user.is_empty() { ("", system.trim()) } else { (system.trim(), user.as_str()) };
-    let messages = [("system", system), ("user", user)].into_iter().filter(|(_, text)| !text.is_empty());
-    let messages =
-        messages.map(|(role, text)| Json::object([("role", role.into()), ("content", text.into())]));
-    let own = [("model", settings.get("model").borrowed()), ("messages", Json::List(messages.collect()))];
-    let parameters =
-        settings.get("parameters").members().iter().map(|(name, value)| (&**name, value.borrowed()));
-    Ok(Json::object(own.into_iter().chain(parameters)).to_string())
-}
-
-/// Given JSON, a small model echoes it, and has to quote a text whose line breaks are escaped.
-fn labelled(cells: &[(&str, Cow<str>)]) -> String {
-    let shown = cells.iter().filter(|(name, value)| !value.is_empty() && !NOT_FOR_MODELS.contains(name));
-    shown.map(|(name, value)| format!("{name}:\n{}", value.trim_end())).collect::<Vec<_>>().join("\n\n")
-}
-
 impl Endpoint {
-    pub fn new(url: String, key_variable: Option<String>, retries: u32) -> Self {
+    pub fn new(url: String, key_variable: Option<String>, key_header: HeaderName, retries: u32) -> Self {
         #[allow(
             deprecated,
             reason = "it lacks only post-quantum key exchange, and is far smaller than aws-lc"
@@ -101,7 +63,7 @@ impl Endpoint {
             // A redirect would take the key and the documents where the settings do not say.
             .max_redirects(0)
             .user_agent(concat!("groundrules/", env!("CARGO_PKG_VERSION")));
-        Self { url, key_variable, retries, agent: config.build().into() }
+        Self { url, key_variable, key_header, retries, agent: config.build().into() }
     }
 
     pub fn key(&self) -> Result<Option<String>, String> {
@@ -123,7 +85,7 @@ impl Endpoint {
                     wait.as_secs()
                 )),
                 Try::Again(_, wait) if tries <= self.retries => {
-                    std::thread::sleep(wait.unwrap_or(LONGEST_WAIT.min(FIRST_WAIT * (1 << (tries - 1)))));
+                    std::thread::sleep(wait.filter(|wait| !wait.is_zero()).unwrap_or_else(|| backoff(tries)));
                     tries += 1;
                     continue;
                 }
@@ -136,7 +98,8 @@ impl Endpoint {
     fn try_once(&self, body: &str, timeout: Duration) -> Try {
         let mut request = self.agent.post(&self.url).content_type("application/json");
         if let Ok(Some(key)) = self.key() {
-            request = request.header("authorization", format!("Bearer {key}"));
+            let scheme = if self.key_header == AUTHORIZATION { "Bearer " } else { "" };
+            request = request.header(&self.key_header, format!("{scheme}{key}"));
         }
         let received =
             request.config().timeout_global(Some(timeout)).build().send(body).and_then(|response| {
@@ -198,6 +161,11 @@ fn without_response(error: &ureq::Error, timeout: Duration) -> Try {
         other => Returned::unusable(format!("cannot connect: {other}")),
     };
     Try::Again(returned, None)
+}
+
+/// Up to a quarter is taken off by chance, so that calls which failed together do not return together.
+fn backoff(tries: u32) -> Duration {
+    LONGEST_WAIT.min(FIRST_WAIT * (1 << (tries - 1))).mul_f64(1.0 - fastrand::f64() / 4.0)
 }
 
 /// `Retry-After` is in seconds or a date. OpenAI adds `retry-after-ms`.

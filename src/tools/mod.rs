@@ -4,6 +4,7 @@
 
 // A `run` finds the `pending` requests of a ledger, and its `session` gives each to a tool of the `config`:
 // a `command` or an `endpoint`. What comes back becomes a `receipt`.
+mod chat;
 mod command;
 mod config;
 mod documents;

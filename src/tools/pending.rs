@@ -9,8 +9,8 @@ use hashbrown::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 use words::{counted, listed};
 
+use super::chat;
 use super::config::{Tool, Tools, Way};
-use super::endpoint;
 use crate::files::Json;
 use crate::judge::Database;
 use crate::judge::calls::{CALL, wanted_calls};
@@ -126,7 +126,7 @@ impl<'t> Pending<'t> {
     /// Fails if the call could not even be tried, which must be known before its request is written.
     pub fn check(&self) -> Result<(), Error> {
         let Way::Endpoint(endpoint) = &self.tool.way else { return Ok(()) };
-        let checked = endpoint.key().and_then(|_| endpoint::body(&self.tool.settings, &self.row));
+        let checked = endpoint.key().and_then(|_| chat::body(&self.tool.settings, &self.row));
         checked
             .map(drop)
             .map_err(|cause| Error::input(format!("cannot use the tool `{}`: {cause}", self.tool.name)))

@@ -73,6 +73,7 @@ impl Returned {
             ("stop_reason", Json::filled(stop_reason)),
             ("input_tokens", count(&tokens[0])),
             ("output_tokens", count(&tokens[1])),
+            ("tool_unusable", self.is_unusable.then_some(Json::Bool(true)).into()),
             ("tries", (self.tries > 1).then_some(self.tries as usize).into()),
         ])
     }

@@ -101,6 +101,12 @@ impl Run {
             logs.extend((!lines.is_empty()).then(|| Input::text("--add", lines)));
         }
         let plan = Plan::of(&policy.evaluate(&logs, options)?, &tools, |_| self.retry)?;
+        if logs.is_empty() && plan.pending.is_empty() {
+            let name = self.ledger.display();
+            return Err(Error::input(format!(
+                "there is no ledger `{name}`, and the rules want no call; `--add FILE` gives them a source"
+            )));
+        }
         plan.notes.into_iter().map(Notice::Note).for_each(tell);
         Ok(plan.pending.iter().map(|request| request.event(None).to_string()).collect())
     }
@@ -108,6 +114,10 @@ impl Run {
     /// Makes the calls, and appends each request and receipt to the ledger.
     pub fn make(&self, policy: &Policy, options: &Options, tell: impl Fn(Notice)) -> Result<Ran, Error> {
         let (tools, warn) = (self.checked_tools(options)?, |text| tell(Notice::Warning(text)));
+        if self.add.is_empty() && !self.ledger.exists() {
+            // A misspelt name must not pass for a run with nothing to do.
+            self.dry_run(policy, options, drop)?;
+        }
         let open = || Ledger::open(&self.ledger, warn);
         let mut session = Session::start(open, tools.secrets(), self.jobs.get().into(), self.max_calls)?;
         let logs = [Input::path(&self.ledger)];
@@ -140,8 +150,6 @@ impl Run {
         let is_ledger = |file: &PathBuf| same_file::is_same_file(file, &self.ledger).unwrap_or(false);
         if options.keep_going {
             Err(Error::input("`run` takes no `--keep-going`: a line left out might be a call that was made"))
-        } else if self.add.is_empty() && !self.ledger.exists() {
-            Err(Error::input(format!("there is no ledger `{name}`; `--add FILE` starts one")))
         } else if self.add.iter().any(is_ledger) {
             Err(Error::input(format!("cannot add `{name}`: it is the ledger")))
         } else {

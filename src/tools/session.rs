@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use super::config::Way;
 use super::pending::Pending;
 use super::receipt::{Returned, interrupted};
-use super::{command, endpoint, group};
+use super::{chat, command, group};
 use crate::Error;
 use crate::files::Json;
 use crate::judge::Database;
@@ -148,7 +148,7 @@ impl Session {
 fn call(Pending { tool, row, .. }: &Pending) -> Returned {
     match &tool.way {
         Way::Command { arguments, folder } => command::call(arguments, folder, tool.timeout, row),
-        Way::Endpoint(to) => endpoint::body(&tool.settings, row)
+        Way::Endpoint(to) => chat::body(&tool.settings, row)
             .map_or_else(Returned::unusable, |body| to.call(&body, tool.timeout)),
     }
 }

@@ -205,3 +205,12 @@ fn a_wrong_call_is_an_error_of_the_rules() {
             .says(&[message, "policy.dl:1"]);
     }
 }
+
+#[test]
+fn rules_that_want_a_call_start_a_ledger_and_the_run_shows_its_progress() {
+    let project = scripted(&[], "echo '{}'")
+        .file("policy.dl", r#"call ping(n: int) tool "t" expects "data". ping(1). ping(2)."#);
+    std::fs::remove_file(project.path("log.jsonl")).unwrap();
+    project.go(&[]).exits(0).prints(&["2 calls made"]).says(&["0 of 2 calls done"]);
+    project.verified();
+}

@@ -140,3 +140,24 @@ fn a_judge_that_says_one_thing_and_calls_another_has_not_answered() {
     project.go(&[]).exits(0).prints(&["1 call made", "1 unknown"]);
     assert_eq!(project.events("answer").len(), 0);
 }
+
+#[test]
+fn a_wait_of_nothing_still_backs_off() {
+    let server = Server::start(&[&response(429, "Retry-After: 0\r\n", ""), &completion(CLAIM, "stop")]);
+    served(&["a"], &server, "").go(&[]).exits(0).prints(&["1 accepted"]);
+    let seen = server.seen();
+    assert!(seen[1].at - seen[0].at >= Duration::from_millis(375));
+}
+
+#[test]
+fn a_tool_names_the_header_for_its_key() {
+    let server = Server::start(&[&completion(CLAIM, "stop")]);
+    let project = served(&["a"], &server, "api_key_env = 'TEST_KEY'\napi_key_header = 'api-key'");
+    Run::of(project.command().args(RUN).env("TEST_KEY", KEY).env("NO_PROXY", "*"), b"").exits(0);
+    let head = server.seen().remove(0).head;
+    assert!(head.contains(&format!("api-key: {KEY}\r\n")) && !head.contains("authorization"), "{head}");
+    served(&["a"], &server, "api_key_env = 'K'\napi_key_header = 'a b'")
+        .go(&[])
+        .exits(2)
+        .says(&["name of a header"]);
+}

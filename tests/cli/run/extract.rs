@@ -99,3 +99,15 @@ fn only_a_file_with_text_becomes_a_source() {
     project.go(&["--add", "log.jsonl"]).exits(2).says(&["it is the ledger"]);
     project.go(&["--add", "blank.txt"]).exits(0).says(&["`blank.txt` has no text"]);
 }
+
+#[test]
+fn a_missing_program_uses_up_no_attempt() {
+    let project = Project::with_log(&[super::source("a")])
+        .file("groundrules.toml", "[tools.extractor]\ncommand = ['sh', 'read.sh']")
+        .file("read.sh", "./not-there");
+    let run = || project.run(&["run", "log.jsonl", "--rules", "std.extract"]);
+    (0..4).for_each(|_| _ = run().exits(2).prints(&["1 call made, 1 pending"]).says(&["not-there"]));
+    project.write("read.sh", format!("echo '{}'", super::CLAIM));
+    run().exits(0).prints(&["1 call made, 0 pending", "1 accepted"]);
+    assert!(project.events("request").iter().all(|request| request["attempt"] == 1));
+}
