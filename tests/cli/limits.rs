@@ -80,3 +80,19 @@ fn a_path_of_a_mapping_has_a_limited_depth() {
     let run = batch(&[]).file("map.toml", mapping).run(&["eval", "batch.jsonl", "--map", "map.toml"]);
     run.exits(2).says(&["map.toml:1", "8 levels"]);
 }
+
+#[test]
+fn a_rule_that_would_outgrow_memory_is_named() {
+    let numbers = "relation n(x: int). n(0). n(X + 1) :- n(X), X < 999.\n";
+    let columns = |each: fn(usize) -> String| (0..40).map(each).collect::<Vec<_>>().join(", ");
+    let (declared, head) = (columns(|at| format!("c{at}: int")), columns(|at| ["X", "Y"][at % 2].into()));
+    for rule in [
+        "relation a(n: int). a(N) :- N = count { X, Y, Z : n(X), n(Y), n(Z) }.".to_owned(),
+        format!("relation a({declared}). a({head}) :- n(X), n(Y)."),
+        r#"relation a(x: text). a("a"). a(concat(X, X)) :- a(X)."#.to_owned(),
+    ] {
+        let project = Project::new().file("big.dl", format!("{numbers}{rule}"));
+        let run = project.run(&["query", "a", "--rules", "big.dl", "--max-rows", "1100000"]);
+        run.exits(2).says(&["big.dl:2: this rule for `a` went past the limit of 16 MiB"]);
+    }
+}

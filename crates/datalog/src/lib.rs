@@ -4,4 +4,5 @@ pub mod check;
 pub mod engine;
 pub mod symbols;
 pub mod syntax;
+mod texts;
 pub mod value;

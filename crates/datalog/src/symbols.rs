@@ -1,11 +1,16 @@
 //! Interned text. Logs, tables and rules share one table, so a join compares 32-bit ids.
 
 use std::hash::BuildHasher;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use foldhash::fast::RandomState;
-use hashbrown::hash_table::Entry;
-use hashbrown::{HashMap, HashTable};
+use foldhash::quality::RandomState;
+use hashbrown::HashTable;
+
+use crate::texts::Texts;
+
+/// What a late text takes beside its own bytes.
+const LATE_OVERHEAD: usize = 48;
 
 /// The id of a text. Ids tell texts apart, but their order means nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,34 +33,29 @@ impl Sym {
     }
 }
 
-/// Every distinct text, stored once.
+/// Every distinct text, stored once. Ids run through the frozen texts, then its own, then the late ones.
 #[derive(Debug)]
 pub struct Symbols {
-    text: String,
-    /// Symbol `n` is `text[bounds[n]..bounds[n + 1]]`.
-    bounds: Vec<usize>,
-    /// Each id beside its hash, so that growing the table reads no text.
-    ids: HashTable<(u32, Sym)>,
-    hasher: RandomState,
+    /// Shared with every clone.
+    frozen: Option<Arc<Symbols>>,
+    first_own: usize,
+    own: Texts,
     late: Late,
+    hasher: RandomState,
 }
 
 /// Texts that turn up once the table is shared between threads, such as those a rule computes.
 #[derive(Debug, Default)]
 struct Late {
     texts: boxcar::Vec<Box<str>>,
-    ids: Mutex<HashMap<Box<str>, Sym>>,
+    /// Each text's hash and its place among `texts`.
+    places: Mutex<HashTable<(u64, usize)>>,
+    bytes: AtomicUsize,
 }
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self {
-            text: String::new(),
-            bounds: vec![0],
-            ids: HashTable::new(),
-            hasher: RandomState::default(),
-            late: Late::default(),
-        };
+        let mut symbols = Self::above(None, RandomState::default());
         symbols.intern("");
         symbols
     }
@@ -63,91 +63,94 @@ impl Default for Symbols {
 
 impl Clone for Symbols {
     fn clone(&self) -> Self {
-        let mut copy = Self {
-            text: self.text.clone(),
-            bounds: self.bounds.clone(),
-            ids: self.ids.clone(),
-            hasher: self.hasher.clone(),
-            late: Late::default(),
-        };
-        for (_, text) in &self.late.texts {
-            copy.intern(text);
-        }
+        let mut copy =
+            Self { own: self.own.clone(), ..Self::above(self.frozen.clone(), self.hasher.clone()) };
+        self.late.texts.iter().for_each(|(_, text)| _ = copy.intern(text));
         copy
     }
 }
 
 impl Symbols {
+    fn above(frozen: Option<Arc<Self>>, hasher: RandomState) -> Self {
+        let first_own = frozen.as_ref().map_or(0, |frozen| frozen.count());
+        Self { frozen, first_own, own: Texts::default(), late: Late::default(), hasher }
+    }
+
+    /// Lets all clones share the texts so far, so that a clone costs the same however many there are.
+    pub fn freeze(&mut self) {
+        self.take_ownership();
+        if self.own.count() > 0 {
+            let whole = std::mem::replace(self, Self::above(None, self.hasher.clone()));
+            *self = Self::above(Some(Arc::new(whole)), self.hasher.clone());
+        }
+    }
+
     /// The id of `text`, which is stored if it is new.
     pub fn intern(&mut self, text: &str) -> Sym {
+        self.take_ownership();
         self.intern_hashed(text, self.hash(text))
     }
 
-    fn intern_hashed(&mut self, text: &str, hash: u32) -> Sym {
-        if !self.late.texts.is_empty() {
-            // They keep their ids, since they come in the order in which they got them.
-            std::mem::take(&mut self.late).texts.into_iter().for_each(|late| _ = self.intern(&late));
-        }
-        let Self { text: all, bounds, ids, .. } = self;
-        let is_same = |&(other, id): &(u32, Sym)| other == hash && stored(all, bounds, id) == text;
-        match ids.entry(widen(hash), is_same, |&(hash, _)| widen(hash)) {
-            Entry::Occupied(entry) => entry.get().1,
-            Entry::Vacant(entry) => {
-                let id = Sym((bounds.len() - 1) as u32);
-                all.push_str(text);
-                bounds.push(all.len());
-                entry.insert((hash, id));
-                id
-            }
-        }
+    /// [`intern`](Self::intern) for many texts, which is faster.
+    pub fn intern_all(&mut self, texts: &[&str]) -> Vec<Sym> {
+        self.take_ownership();
+        let hashes: Vec<u32> = texts.iter().map(|text| self.hash(text)).collect();
+        self.own.warm(&hashes);
+        texts.iter().zip(hashes).map(|(text, hash)| self.intern_hashed(text, hash)).collect()
     }
 
-    /// [`intern`](Self::intern) for many texts, which is faster: each loop waits for memory once for all.
-    pub fn intern_all(&mut self, texts: &[&str]) -> Vec<Sym> {
-        let hashes: Vec<u32> = texts.iter().map(|text| self.hash(text)).collect();
-        let guess = |&hash: &u32| {
-            self.ids.find(widen(hash), |&(other, _)| other == hash).map_or(Sym::EMPTY, |entry| entry.1)
-        };
-        let mut ids: Vec<Sym> = hashes.iter().map(guess).collect();
-        let bounds: Vec<_> =
-            ids.iter().map(|id| self.bounds[id.index()]..self.bounds[id.index() + 1]).collect();
-        let bytes = self.text.as_bytes();
-        std::hint::black_box(
-            bounds.iter().fold(0, |seen, bounds| seen ^ bytes.get(bounds.start).unwrap_or(&0)),
-        );
-        for (((id, text), bounds), hash) in ids.iter_mut().zip(texts).zip(bounds).zip(hashes) {
-            if self.text.as_bytes()[bounds] != *text.as_bytes() {
-                *id = self.intern_hashed(text, hash);
+    #[inline]
+    fn intern_hashed(&mut self, text: &str, hash: u32) -> Sym {
+        self.find_early(text, hash).unwrap_or_else(|| Sym((self.first_own + self.own.add(text, hash)) as u32))
+    }
+
+    /// Makes its own the late texts, and the frozen ones if no clone shares them. All keep their ids.
+    #[inline]
+    fn take_ownership(&mut self) {
+        if self.own.count() == 0
+            && let Some(frozen) = self.frozen.as_mut().and_then(Arc::get_mut)
+        {
+            (self.first_own, self.own) = (frozen.first_own, std::mem::take(&mut frozen.own));
+            self.frozen = frozen.frozen.take();
+        }
+        if !self.late.texts.is_empty() {
+            for text in std::mem::take(&mut self.late).texts {
+                self.own.add(&text, self.hash(&text));
             }
         }
-        ids
     }
 
     /// [`intern`](Self::intern) for a table that is already shared. New texts take a lock.
     pub fn intern_shared(&self, text: &str) -> Sym {
-        self.find_early(text).unwrap_or_else(|| {
-            let mut ids = self.late.ids.lock().unwrap_or_else(PoisonError::into_inner);
-            if let Some(&id) = ids.get(text) {
-                return id;
-            }
-            let id = Sym((self.early_len() + self.late.texts.push(text.into())) as u32);
-            ids.insert(text.into(), id);
-            id
+        let hash = self.hasher.hash_one(text);
+        self.find_early(text, hash as u32).unwrap_or_else(|| {
+            let (late, mut places) = (&self.late, self.late.places());
+            let entry = places.entry(hash, |&(_, place)| *late.texts[place] == *text, |&(hash, _)| hash);
+            let stored = entry.or_insert_with(|| {
+                late.bytes.fetch_add(text.len(), Ordering::Relaxed);
+                (hash, late.texts.push(text.into()))
+            });
+            Sym((self.early_len() + stored.get().1) as u32)
         })
     }
 
     /// The id of `text`, if it was ever interned.
     pub fn find(&self, text: &str) -> Option<Sym> {
-        self.find_early(text)
-            .or_else(|| self.late.ids.lock().unwrap_or_else(PoisonError::into_inner).get(text).copied())
+        let hash = self.hasher.hash_one(text);
+        self.find_early(text, hash as u32).or_else(|| {
+            let &(_, place) =
+                self.late.places().find(hash, |&(_, place)| *self.late.texts[place] == *text)?;
+            Some(Sym((self.early_len() + place) as u32))
+        })
     }
 
     /// The text of a symbol from this table.
     #[inline]
     pub fn text(&self, id: Sym) -> &str {
-        match id.index().checked_sub(self.early_len()) {
-            None => stored(&self.text, &self.bounds, id),
-            Some(late) => &self.late.texts[late],
+        match (&self.frozen, id.index().checked_sub(self.early_len())) {
+            (_, Some(late)) => &self.late.texts[late],
+            (Some(frozen), _) if id.index() < self.first_own => frozen.text(id),
+            _ => self.own.get(id.index() - self.first_own),
         }
     }
 
@@ -156,31 +159,37 @@ impl Symbols {
         self.early_len() + self.late.texts.count()
     }
 
+    /// The size of the texts that came before the table was shared.
+    pub fn early_bytes(&self) -> usize {
+        self.own.bytes() + self.frozen.as_ref().map_or(0, |frozen| frozen.early_bytes())
+    }
+
+    /// About how much memory the texts since then take.
+    pub fn late_bytes(&self) -> usize {
+        self.late.bytes.load(Ordering::Relaxed) + self.late.texts.count() * LATE_OVERHEAD
+    }
+
     #[inline]
     fn early_len(&self) -> usize {
-        self.bounds.len() - 1
+        self.first_own + self.own.count()
     }
 
-    fn find_early(&self, text: &str) -> Option<Sym> {
-        let hash = self.hash(text);
-        let is_same =
-            |&(other, id): &(u32, Sym)| other == hash && stored(&self.text, &self.bounds, id) == text;
-        self.ids.find(widen(hash), is_same).map(|&(_, id)| id)
+    #[inline]
+    fn find_early(&self, text: &str, hash: u32) -> Option<Sym> {
+        let own = self.own.find(text, hash).map(|number| Sym((self.first_own + number) as u32));
+        own.or_else(|| self.frozen.as_ref()?.find_early(text, hash))
     }
 
+    #[inline]
     fn hash(&self, text: &str) -> u32 {
         self.hasher.hash_one(text) as u32
     }
 }
 
-#[inline]
-fn stored<'a>(text: &'a str, bounds: &[usize], id: Sym) -> &'a str {
-    &text[bounds[id.index()]..bounds[id.index() + 1]]
-}
-
-/// The hash table takes its tags from the top bits and its buckets from the bottom ones.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+impl Late {
+    fn places(&self) -> MutexGuard<'_, HashTable<(u64, usize)>> {
+        self.places.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 #[cfg(test)]
@@ -202,5 +211,22 @@ mod tests {
             }
             assert_eq!(table.find("never"), None);
         }
+    }
+
+    #[test]
+    fn clones_of_a_frozen_table_keep_its_ids_and_grow_apart() {
+        let mut symbols = Symbols::default();
+        let texts: Vec<String> = (0..1000).map(|number| number.to_string()).collect();
+        let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+        let ids = symbols.intern_all(&texts);
+        symbols.freeze();
+        let late = symbols.intern_shared("late");
+        let mut clone = symbols.clone();
+        let own = clone.intern("own");
+        clone.freeze();
+        assert_eq!((clone.text(own), clone.find("late"), symbols.find("own")), ("own", Some(late), None));
+        assert_eq!(clone.intern_all(&texts), ids);
+        drop(clone);
+        assert_eq!((symbols.intern_all(&texts), symbols.text(late)), (ids, "late"));
     }
 }

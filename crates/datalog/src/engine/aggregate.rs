@@ -17,6 +17,9 @@ use crate::value::{Datum, Value};
 /// A group with more matches than this is folded once and remembered.
 const LARGE_GROUP: usize = 32;
 
+/// What keeping a tuple distinct takes, in bytes.
+const TUPLE_OVERHEAD: usize = 12;
+
 pub const UNSURE_ROWS: Fault = "an aggregate over rows that are only possible";
 
 pub type Memo = RwLock<HashMap<Key, Tally>>;
@@ -82,6 +85,7 @@ impl Join<'_> {
     pub(super) fn tally(&mut self, aggregate: &Aggregate, body: &Plan) -> Option<(Tally, usize)> {
         let mut tuples = Table::new(aggregate.tuple.len());
         let (mut is_certain, mut matches, mut failure) = (Vec::new(), 0, None);
+        let room = self.model.bytes_left() / (size_of::<Value>() * aggregate.tuple.len() + TUPLE_OVERHEAD);
         let mut collect = |found: Match| {
             matches += 1;
             if found.fault.is_some() && !aggregate.tuple.iter().all(|term| term.is_known(found.is_bound)) {
@@ -92,9 +96,10 @@ impl Join<'_> {
             let row = tuples.insert(&tuple);
             is_certain.resize(tuples.len(), false);
             is_certain[row] |= found.is_certain;
-            Flow::Next
+            if tuples.len() > room { Flow::Stop } else { Flow::Next }
         };
         if self.run(body, &mut collect) == Flow::Stop {
+            self.is_out_of_memory |= tuples.len() > room;
             return None;
         }
         let least = is_certain.iter().filter(|&&is_certain| is_certain).count();

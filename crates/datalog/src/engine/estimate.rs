@@ -41,6 +41,6 @@ pub fn fan_out(table: &Table, terms: &[Term], columns: &[usize]) -> f64 {
 }
 
 pub fn index_cost(table: &Table, columns: &[usize]) -> f64 {
-    let is_free = columns.is_empty() || table.existing_index(columns).is_some();
+    let is_free = columns.is_empty() || table.is_reused() || table.existing_index(columns).is_some();
     if is_free { 0.0 } else { table.len() as f64 * INDEXING_COST }
 }

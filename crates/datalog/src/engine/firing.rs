@@ -20,11 +20,11 @@ use crate::value::Value;
 /// The rows of a scan that one thread takes at a time. It is fixed, so rows come out in the same order
 /// with any number of threads.
 const SLICE: usize = 1 << 14;
-/// A slice's output is made distinct whenever it has grown to this many rows, or doubled since.
-const COMPACT_AT: usize = 1 << 20;
+/// A slice's output is made distinct whenever it has grown to this many cells, or doubled since.
+const COMPACT_AT: usize = 1 << 21;
 
-/// Rows that wait to be stored may repeat, so they get this many times the limit on rows.
-const REPEATS: usize = 4;
+/// Rows that wait to be stored may repeat, so they get this many times the room that stored ones have.
+const REPEATS: usize = 2;
 
 /// What one slice of one rule derived.
 pub struct Derived {
@@ -48,8 +48,11 @@ pub fn fire(
         }
         _ => None,
     });
-    let held = Budget::new(REPEATS * model.limits.max_rows(model.given_rows));
-    let firing = Firing { model, marks, rule, plan, budget, held };
+    let row_bytes = size_of::<Value>() * model.program.rules[rule].terms.len().max(1);
+    let max_rows = model.limits.max_rows(model.given_rows);
+    let room = max_rows.min(model.bytes_left() / row_bytes);
+    let held = Budget::new(REPEATS * (REPEATS * max_rows).min(model.bytes_left() / row_bytes));
+    let firing = Firing { model, marks, rule, plan, budget, room, held };
     let Some(scan) = scan.filter(|scan| scan.len() > SLICE) else {
         return Ok(vec![firing.run(None)?]);
     };
@@ -67,16 +70,18 @@ struct Firing<'a, 'p> {
     rule: RuleId,
     plan: &'a Plan<'p>,
     budget: &'a Budget,
+    /// How many distinct rows it may derive.
+    room: usize,
     held: Budget,
 }
 
 impl Firing<'_, '_> {
     fn run(&self, slice: Option<Range<usize>>) -> Result<Derived, EvalError> {
         let (model, rule) = (self.model, &self.model.program.rules[self.rule]);
-        let (known, max_rows) = (model.table(rule.head), model.limits.max_rows(model.given_rows));
+        let (known, batch) = (model.table(rule.head), COMPACT_AT / rule.terms.len().max(1));
         // Each has the certain rows, then the possible ones.
         let [mut fresh, mut kept] = [(); 2].map(|()| [(); 2].map(|()| Rows::new(rule.terms.len())));
-        let (mut error, mut compact_at) = (None, COMPACT_AT);
+        let (mut error, mut compact_at) = (None, batch);
         let mut keep = |found: Match| {
             if let Some(fault) = found.fault
                 && !rule.terms.iter().all(|term| term.is_known(found.is_bound))
@@ -103,9 +108,9 @@ impl Firing<'_, '_> {
             }
             if kept.len() >= compact_at {
                 *kept = distinct(kept);
-                compact_at = compact_at.max(2 * kept.len()).min(max_rows + COMPACT_AT);
-                if kept.len() > max_rows {
-                    error = Some(runaway(model, self.rule, max_rows, "rows"));
+                compact_at = compact_at.max(2 * kept.len()).min(self.room + batch);
+                if kept.len() > self.room {
+                    error = Some(self.too_many_rows());
                     return Flow::Stop;
                 }
             }
@@ -127,18 +132,30 @@ impl Firing<'_, '_> {
                 Err(error)
             }
             None if model.limits.interrupt.load(Ordering::Relaxed) => Err(EvalError::Interrupted),
-            None if self.held.is_exhausted() => Err(runaway(model, self.rule, max_rows, "rows")),
+            None if self.held.is_exhausted() => Err(self.too_many_rows()),
+            None if join.is_out_of_memory || model.bytes_left() == 0 => Err(out_of_memory(model, self.rule)),
             None if self.budget.is_exhausted() => Err(runaway(model, self.rule, self.budget.limit, "steps")),
             None => Ok(Derived { rule: self.rule, certain, possible }),
+        }
+    }
+
+    fn too_many_rows(&self) -> EvalError {
+        match self.model.limits.max_rows(self.model.given_rows) {
+            max_rows if self.room == max_rows => runaway(self.model, self.rule, max_rows, "rows"),
+            _ => out_of_memory(self.model, self.rule),
         }
     }
 }
 
 fn distinct(rows: &Rows) -> Rows {
-    let (mut seen, mut distinct) = (Table::new(rows.arity()), Rows::new(rows.arity()));
+    let mut seen = Table::new(rows.arity());
     seen.reserve(rows.len());
-    seen.extend(rows, |nth| distinct.push(rows.row(nth).iter().copied()));
-    distinct
+    seen.extend(rows, drop);
+    seen.into_rows()
+}
+
+pub fn out_of_memory(model: &Model, rule: RuleId) -> EvalError {
+    runaway(model, rule, model.max_bytes() >> 20, "MiB")
 }
 
 pub fn runaway(model: &Model, rule: RuleId, limit: usize, unit: &'static str) -> EvalError {

@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use super::firing::{Derived, fire, runaway};
+use super::firing::{Derived, fire, out_of_memory, runaway};
 use super::limits::{Budget, EvalError};
 use super::model::Model;
 use super::plan::{Goal, Part, Plan};
@@ -144,10 +144,14 @@ impl Fixpoint<'_> {
         }
         let model = &mut *self.model;
         let table = Arc::make_mut(&mut model.tables[model.program.rules[rule].head]);
-        let before = table.len();
+        let (before, bytes_before) = (table.len(), table.bytes());
         table.append(rule, self.round, rows);
         model.derived_rows += table.len() - before;
-        let max_rows = model.limits.max_rows(model.given_rows);
-        if model.derived_rows > max_rows { Err(runaway(model, rule, max_rows, "rows")) } else { Ok(()) }
+        model.derived_bytes += table.bytes() - bytes_before;
+        match model.limits.max_rows(model.given_rows) {
+            max_rows if model.derived_rows > max_rows => Err(runaway(model, rule, max_rows, "rows")),
+            _ if model.bytes_left() == 0 => Err(out_of_memory(model, rule)),
+            _ => Ok(()),
+        }
     }
 }

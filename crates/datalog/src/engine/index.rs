@@ -36,28 +36,37 @@ impl Index {
         Self { columns, buckets: vec![NONE; 8], next_key: Vec::new(), next_row: Vec::new() }
     }
 
-    /// The oldest row with this key.
-    #[inline]
-    pub fn first(&self, cells: Cells, key: &[Value]) -> Option<usize> {
-        self.search(cells, self.bucket(key.iter().copied()), |part| key[part])
+    /// The index on all columns of `len` distinct rows, with room for `capacity`.
+    pub fn of_distinct(cells: Cells, len: usize, capacity: usize) -> Self {
+        let mut index = Self::new((0..cells.arity).collect());
+        index.make_room(capacity);
+        index.link_distinct(cells, len);
+        index
     }
 
-    /// For an index on all columns: pulls into the cache what a look-up of these rows will read. One
-    /// look-up waits for memory two or three times in a row; these loops wait for a whole block at once.
-    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.buckets.len() >= CACHED_BUCKETS && !self.next_key.is_empty()
+    }
+
+    /// The oldest row with this key.
+    #[inline(always)]
+    pub fn first(&self, cells: Cells, key: &[Value]) -> Option<usize> {
+        self.search(cells, self.bucket(key.iter().copied()), key.iter().copied())
+    }
+
+    /// Pulls into the cache what a look-up of these keys will read. One look-up waits for memory two or
+    /// three times in a row; these loops wait for a whole block at once.
     pub fn warm(&self, cells: Cells, block: &[Value]) {
-        if self.buckets.len() < CACHED_BUCKETS || self.next_key.is_empty() || cells.arity == 0 {
-            return;
-        }
+        let Some(&column) = self.columns.first().filter(|_| self.is_large()) else { return };
         let mut rows = [0; BLOCK];
-        for (row, key) in rows.iter_mut().zip(block.chunks_exact(cells.arity)) {
+        for (row, key) in rows.iter_mut().zip(block.chunks_exact(self.columns.len())) {
             *row = self.buckets[self.bucket(key.iter().copied())];
         }
         let (last, mut seen) = (self.next_key.len() - 1, 0);
         for _link in 0..2 {
             for row in &mut rows {
                 let at = last.min(*row as usize);
-                seen ^= cells.values[at * cells.arity].bits();
+                seen ^= cells.values[at * cells.arity + column].bits();
                 *row = self.next_key[at];
             }
         }
@@ -75,8 +84,9 @@ impl Index {
         self.make_room(len);
         for row in self.next_key.len()..len {
             let values = cells.row(row);
-            let bucket = self.bucket(self.columns.iter().map(|&column| values[column]));
-            match self.search(cells, bucket, |part| values[self.columns[part]]) {
+            let key = self.columns.iter().map(|&column| values[column]);
+            let bucket = self.bucket(key.clone());
+            match self.search(cells, bucket, key) {
                 None => self.link(bucket),
                 Some(oldest) => {
                     self.next_key.push(NONE);
@@ -92,7 +102,7 @@ impl Index {
     #[inline]
     pub fn find_or_link(&mut self, cells: Cells, values: &[Value]) -> Option<usize> {
         let bucket = self.bucket(values.iter().copied());
-        let found = self.search(cells, bucket, |part| values[part]);
+        let found = self.search(cells, bucket, values.iter().copied());
         if found.is_none() {
             self.link(bucket);
         }
@@ -104,8 +114,12 @@ impl Index {
     pub fn reserve_distinct(&mut self, cells: Cells, more: usize) {
         let len = self.next_key.len();
         if self.make_room(len + more) {
-            (0..len).for_each(|row| self.link(self.bucket(cells.row(row).iter().copied())));
+            self.link_distinct(cells, len);
         }
+    }
+
+    fn link_distinct(&mut self, cells: Cells, len: usize) {
+        (0..len).for_each(|row| self.link(self.bucket(cells.row(row).iter().copied())));
     }
 
     /// If `rows` would crowd the buckets, forgets all rows and grows. Says whether it did.
@@ -126,12 +140,12 @@ impl Index {
         self.next_key.push(std::mem::replace(&mut self.buckets[bucket], row));
     }
 
-    #[inline]
-    fn search(&self, cells: Cells, bucket: usize, key: impl Fn(usize) -> Value) -> Option<usize> {
+    #[inline(always)]
+    fn search(&self, cells: Cells, bucket: usize, key: impl Iterator<Item = Value> + Clone) -> Option<usize> {
         let mut row = self.buckets[bucket];
         while row != NONE {
             let values = cells.row(row as usize);
-            if self.columns.iter().enumerate().all(|(part, &column)| values[column] == key(part)) {
+            if key.clone().zip(&self.columns).all(|(part, &column)| values[column] == part) {
                 return Some(row as usize);
             }
             row = self.next_key[row as usize];

@@ -6,7 +6,9 @@ use std::sync::atomic::Ordering;
 use smallvec::SmallVec;
 
 use super::compute::{self, Fault};
+use super::index::BLOCK;
 use super::limits::Budget;
+use super::lookahead::Lookahead;
 use super::model::Model;
 use super::plan::{Action, Goal, Mode, Part, Plan, Read, Unify, value_of};
 use super::planner;
@@ -59,12 +61,14 @@ pub struct Join<'m> {
     /// Narrows the first step's scan, so that threads can share it.
     pub slice: Option<Range<usize>>,
     pub(super) steps: usize,
+    /// Whether it stopped at an aggregate with more tuples than there is memory for.
+    pub(super) is_out_of_memory: bool,
     fault: Option<Fault>,
 }
 
 impl<'m> Join<'m> {
     pub fn new(model: &'m Model, marks: &'m [usize], budget: &'m Budget, registers: Vec<Value>) -> Self {
-        Self { model, marks, budget, registers, slice: None, steps: 0, fault: None }
+        Self { model, marks, budget, registers, slice: None, steps: 0, is_out_of_memory: false, fault: None }
     }
 
     /// Calls `sink` for each match, until it or the budget says stop.
@@ -126,18 +130,47 @@ impl<'m> Join<'m> {
             Part::Old => 0..self.marks[read.relation],
             Part::New => self.marks[read.relation]..table.len(),
         };
-        match &read.probe {
+        let how = (&read.unify, read.mode);
+        let Some((index, key)) = &read.probe else {
+            return match self.slice.take() {
+                Some(slice) => self.scan(read, slice, at, sink),
+                None => self.meet(window.map(with_values), how, at, sink),
+            };
+        };
+        let (mut short, mut long) = ([Value::default(); 4], Key::new());
+        let values = match short.get_mut(..key.len()) {
+            Some(short) => short,
             None => {
-                let rows = self.slice.take().unwrap_or(window);
-                self.meet(rows.map(with_values), (&read.unify, read.mode), at, sink)
+                long.resize(key.len(), Value::default());
+                &mut long[..]
             }
-            Some((index, key)) => {
-                let mut values = Key::new();
-                key.iter().for_each(|&term| values.push(value_of(term, &self.registers)));
-                let rows = table.rows_with(*index, &values).filter(|&row| row < window.end);
-                self.meet(rows.map(with_values), (&read.unify, read.mode), at, sink)
+        };
+        values.iter_mut().zip(key).for_each(|(value, &term)| *value = value_of(term, &self.registers));
+        match table.bitmap_for(*index).filter(|_| part == Part::All) {
+            Some(bitmap) => {
+                self.meet(bitmap.contains(values).then_some(([], true)).into_iter(), how, at, sink)
+            }
+            None => {
+                let rows = table.rows_with(*index, values).filter(|&row| row < window.end);
+                self.meet(rows.map(with_values), how, at, sink)
             }
         }
+    }
+
+    /// One thread's share of a long scan.
+    #[inline(never)]
+    fn scan(&mut self, read: &Read, slice: Range<usize>, at: At, sink: &mut impl Sink) -> Flow {
+        let table = self.model.table(read.relation);
+        let mut lookahead = Lookahead::new(self.model, at.plan, read, &self.registers);
+        for block in slice.clone().step_by(BLOCK).map(|start| start..slice.end.min(start + BLOCK)) {
+            lookahead.warm(block.clone());
+            let rows = block.map(|row| (table.row(row), table.is_certain(row)));
+            match self.meet(rows, (&read.unify, Mode::Each), at, sink) {
+                Flow::Next => {}
+                flow => return flow,
+            }
+        }
+        Flow::Next
     }
 
     #[inline(never)]
@@ -187,7 +220,9 @@ impl<'m> Join<'m> {
     /// Reports the steps taken, and says whether the join may go on.
     pub fn settle_budget(&mut self) -> bool {
         self.budget.spend(std::mem::take(&mut self.steps));
-        !self.budget.is_exhausted() && !self.model.limits.interrupt.load(Ordering::Relaxed)
+        !self.budget.is_exhausted()
+            && self.model.bytes_left() > 0
+            && !self.model.limits.interrupt.load(Ordering::Relaxed)
     }
 
     /// The steps that can meet an arithmetic error.

@@ -1,4 +1,4 @@
-//! What stops a run. Limits count rows, rounds and steps, never time, so they trip alike on any machine.
+//! What stops a run. Limits count rows, bytes, rounds and steps, never time, so they trip alike on any machine.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -7,6 +7,12 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 const ROWS_PER_GIVEN_ROW: usize = 20;
 const ROWS_PER_ROUND: usize = 20;
 const STEPS_PER_ROW: usize = 25;
+/// For each row of [`Limits::rows`]. By default a run then stops while it is well within 2 GiB.
+const BYTES_PER_ROW: usize = 16;
+const BYTES_PER_GIVEN_ROW: usize = 512;
+const BYTES_PER_GIVEN_BYTE: usize = 8;
+/// However low the limit on rows is, a few texts must fit.
+const FEWEST_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Limits {
@@ -25,6 +31,12 @@ impl Default for Limits {
 impl Limits {
     pub(super) fn max_rows(&self, given_rows: usize) -> usize {
         self.rows.saturating_add(given_rows * ROWS_PER_GIVEN_ROW).min(i32::MAX as usize)
+    }
+
+    /// For derived rows and the texts that rules compute, together.
+    pub(super) fn max_bytes(&self, given_rows: usize, given_bytes: usize) -> usize {
+        let by_input = given_rows * BYTES_PER_GIVEN_ROW + given_bytes * BYTES_PER_GIVEN_BYTE;
+        self.rows.saturating_mul(BYTES_PER_ROW).max(FEWEST_BYTES).saturating_add(by_input)
     }
 
     pub(super) fn max_rounds(&self, given_rows: usize) -> usize {

@@ -5,6 +5,7 @@
 //! over `table`s. Afterwards `prover`, `why_not` and `needs` run the same joins backwards from a row.
 
 mod aggregate;
+mod bitmap;
 mod compute;
 mod estimate;
 mod firing;
@@ -12,6 +13,7 @@ mod fixpoint;
 mod index;
 mod join;
 mod limits;
+mod lookahead;
 mod model;
 mod needs;
 mod plan;

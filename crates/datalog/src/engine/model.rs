@@ -45,6 +45,7 @@ pub struct Model {
     pub(super) tables: Vec<Arc<Table>>,
     pub(super) given_rows: usize,
     pub(super) derived_rows: usize,
+    pub(super) derived_bytes: usize,
     is_complete: Vec<bool>,
 }
 
@@ -60,6 +61,7 @@ impl Model {
             tables,
             given_rows: 0,
             derived_rows: 0,
+            derived_bytes: 0,
             is_complete: vec![false; count],
         }
     }
@@ -83,6 +85,7 @@ impl Model {
                     }
                 };
                 self.tables[id] = given.unwrap_or_else(|| Arc::new(Table::new(relation.columns.len())));
+                self.tables[id].add_reader();
                 self.given_rows += self.tables[id].len();
             }
             evaluate_stratum(self, &program, stratum)?;
@@ -103,6 +106,7 @@ impl Model {
                 for &relation in stratum.iter().filter(|&&relation| self.is_complete[relation]) {
                     model.is_complete[relation] = false;
                     model.derived_rows = model.derived_rows.saturating_sub(self.tables[relation].len());
+                    model.derived_bytes = model.derived_bytes.saturating_sub(self.tables[relation].bytes());
                 }
             }
         }
@@ -118,6 +122,15 @@ impl Model {
     #[inline]
     pub fn table(&self, relation: RelationId) -> &Table {
         &self.tables[relation]
+    }
+
+    pub(super) fn max_bytes(&self) -> usize {
+        self.limits.max_bytes(self.given_rows, self.symbols.early_bytes())
+    }
+
+    /// How much more memory rules may take.
+    pub(super) fn bytes_left(&self) -> usize {
+        self.max_bytes().saturating_sub(self.derived_bytes + self.symbols.late_bytes())
     }
 
     pub fn answer(&self, question: RelationId, key: &[Value]) -> Answer {

@@ -12,7 +12,11 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(arity: usize) -> Self {
-        Self { arity, len: 0, values: Vec::new() }
+        Self::of(arity, 0, Vec::new())
+    }
+
+    pub(super) fn of(arity: usize, len: usize, values: Vec<Value>) -> Self {
+        Self { arity, len, values }
     }
 
     pub fn arity(&self) -> usize {
@@ -41,6 +45,10 @@ impl Rows {
     #[inline]
     pub fn row(&self, row: usize) -> &[Value] {
         &self.values[row * self.arity..][..self.arity]
+    }
+
+    pub(super) fn values(&self) -> &[Value] {
+        &self.values
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[Value]> {

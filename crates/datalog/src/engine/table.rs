@@ -2,13 +2,22 @@
 //!
 //! A row's number says all else about it. Certain rows come before possible ones, and rows arrive in
 //! batches, one for each rule and round, so neither the bit nor the provenance costs anything per row.
+//!
+//! Rows are kept distinct in the cheapest way that still works. While each is greater than the one before,
+//! as when they follow ids in reading order, that takes nothing. Dense rows take a bitmap, and all others
+//! a hash index. That index is also built, late, for whoever asks for a row's number.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::bitmap::{Bitmap, Extent};
 use super::index::{BLOCK, Cells, Index};
 use super::staged::Rows;
 use crate::check::RuleId;
 use crate::value::Value;
+
+/// With fewer rows, a bitmap saves nothing.
+const FEW_ROWS: usize = 256;
 
 #[derive(Debug)]
 pub struct Table {
@@ -18,10 +27,14 @@ pub struct Table {
     /// Where the possible rows start, once there may be any.
     first_possible: usize,
     batches: Vec<Batch>,
-    distinct: Index,
+    extent: Extent,
+    bitmap: Option<Bitmap>,
+    distinct: OnceLock<Index>,
     /// Built when a plan first asks, and then shared by every rule and thread.
     indexes: boxcar::Vec<Index>,
     building: Mutex<()>,
+    /// How many models have been given it.
+    readers: AtomicUsize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,9 +53,11 @@ impl Clone for Table {
         Self {
             values: self.values.clone(),
             batches: self.batches.clone(),
+            bitmap: self.bitmap.clone(),
             distinct: self.distinct.clone(),
             indexes: boxcar::Vec::new(),
             building: Mutex::new(()),
+            readers: AtomicUsize::new(0),
             ..*self
         }
     }
@@ -56,9 +71,12 @@ impl Table {
             values: Vec::new(),
             first_possible: usize::MAX,
             batches: Vec::new(),
-            distinct: Index::new((0..arity).collect()),
+            extent: Extent::EMPTY,
+            bitmap: None,
+            distinct: OnceLock::new(),
             indexes: boxcar::Vec::new(),
             building: Mutex::new(()),
+            readers: AtomicUsize::new(0),
         }
     }
 
@@ -79,6 +97,11 @@ impl Table {
         self.len == 0
     }
 
+    /// The size of its rows.
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(self.values.as_slice())
+    }
+
     /// The rows before this one are certain, and the rest only possible.
     pub fn certain_len(&self) -> usize {
         self.len.min(self.first_possible)
@@ -96,7 +119,7 @@ impl Table {
 
     #[inline]
     pub fn find(&self, values: &[Value]) -> Option<usize> {
-        self.distinct.first(self.cells(), values)
+        self.index(IndexId(None)).first(self.cells(), values)
     }
 
     /// The rows that have the given values, the oldest and so the surest first.
@@ -109,44 +132,138 @@ impl Table {
     /// The rows with `key` in the columns of an index, the oldest first.
     #[inline]
     pub fn rows_with(&self, index: IndexId, key: &[Value]) -> impl Iterator<Item = usize> + use<'_> {
-        let index = self.index(index);
-        std::iter::successors(index.first(self.cells(), key), |&row| index.next(row))
+        let (index, cells) = (self.index(index), self.cells());
+        // For the usual widths, the search is compiled without a loop over the key.
+        let first = match *key {
+            [one] => index.first(cells, &[one]),
+            [one, two] => index.first(cells, &[one, two]),
+            _ => index.first(cells, key),
+        };
+        std::iter::successors(first, |&row| index.next(row))
+    }
+
+    /// What can answer in place of an index on all columns, since all rows are certain.
+    #[inline]
+    pub(super) fn bitmap_for(&self, index: IndexId) -> Option<&Bitmap> {
+        self.bitmap.as_ref().filter(|_| index.0.is_none() && self.first_possible >= self.len)
     }
 
     pub fn reserve(&mut self, rows: usize) {
-        self.distinct.reserve_distinct(Cells { values: &self.values, arity: self.arity }, rows);
         self.values.reserve(rows * self.arity);
     }
 
     /// Adds a row unless it is there, and gives its number either way.
     #[inline]
     pub fn insert(&mut self, values: &[Value]) -> usize {
-        let cells = Cells { values: &self.values, arity: self.arity };
-        self.distinct.reserve_distinct(cells, 1);
-        self.distinct.find_or_link(cells, values).unwrap_or_else(|| {
-            values.iter().for_each(|&value| self.values.push(value));
-            self.len += 1;
-            self.len - 1
-        })
+        if self.bitmap.is_some() {
+            self.drop_bitmap();
+        }
+        self.extent.cover(values, self.arity);
+        self.insert_without_bitmap(values)
+    }
+
+    #[inline]
+    fn insert_without_bitmap(&mut self, values: &[Value]) -> usize {
+        let is_greater =
+            |last: usize| values.iter().map(|it| it.bits()).gt(self.row(last).iter().map(|it| it.bits()));
+        if self.distinct.get().is_none() && !self.len.checked_sub(1).is_none_or(is_greater) {
+            self.index(IndexId(None));
+        }
+        self.link(values).unwrap_or_else(|| self.push(values))
+    }
+
+    /// The row that the hash index has for `values`. If there is none, the caller must push them.
+    #[inline]
+    fn link(&mut self, values: &[Value]) -> Option<usize> {
+        let (distinct, cells) = (self.distinct.get_mut()?, Cells { values: &self.values, arity: self.arity });
+        distinct.reserve_distinct(cells, 1);
+        distinct.find_or_link(cells, values)
+    }
+
+    #[inline]
+    fn push(&mut self, values: &[Value]) -> usize {
+        values.iter().for_each(|&value| self.values.push(value));
+        self.len += 1;
+        self.len - 1
     }
 
     /// [`insert`](Self::insert) for many rows, which is faster. `added` hears which of them were new.
     pub fn extend(&mut self, rows: &Rows, mut added: impl FnMut(usize)) {
+        self.extent.cover(rows.values(), self.arity);
+        self.fit_bitmap(self.len + rows.len());
+        if let Some(mut bitmap) = self.bitmap.take() {
+            for (nth, row) in rows.iter().enumerate().filter(|(_, row)| bitmap.insert(row)) {
+                self.link(row);
+                self.push(row);
+                added(nth);
+            }
+            self.bitmap = Some(bitmap);
+            return;
+        }
         for (first, block) in rows.blocks() {
-            self.distinct.warm(self.cells(), block);
+            self.distinct.get().into_iter().for_each(|distinct| distinct.warm(self.cells(), block));
             for nth in first..rows.len().min(first + BLOCK) {
-                if self.len == self.insert(rows.row(nth)) {
+                if self.len == self.insert_without_bitmap(rows.row(nth)) {
                     added(nth);
                 }
             }
         }
     }
 
+    /// Leaves it with a bitmap that covers its extent, if so many rows are worth one.
+    fn fit_bitmap(&mut self, rows: usize) {
+        if rows < FEW_ROWS || self.bitmap.as_ref().is_some_and(|bitmap| bitmap.covers(&self.extent)) {
+            return;
+        }
+        match Bitmap::over(&self.extent, self.arity, rows) {
+            Some(mut bitmap) => {
+                (0..self.len).for_each(|row| _ = bitmap.insert(self.row(row)));
+                (self.bitmap, self.distinct) = (Some(bitmap), OnceLock::new());
+            }
+            None if self.bitmap.is_some() => self.drop_bitmap(),
+            None => {}
+        }
+    }
+
+    #[cold]
+    fn drop_bitmap(&mut self) {
+        self.index(IndexId(None));
+        self.bitmap = None;
+    }
+
     /// Moves those of `rows` that are not in this table to `unknown`.
     pub(super) fn sift(&self, rows: &mut Rows, unknown: &mut Rows) {
-        rows.blocks().for_each(|(_, block)| self.distinct.warm(self.cells(), block));
-        rows.iter().filter(|row| self.find(row).is_none()).for_each(|row| unknown.push(row.iter().copied()));
+        let keep = |row: &[Value]| unknown.push(row.iter().copied());
+        if let Some(bitmap) = &self.bitmap {
+            rows.iter().filter(|row| !bitmap.contains(row)).for_each(keep);
+        } else {
+            rows.blocks().for_each(|(_, block)| self.warm(IndexId(None), block));
+            rows.iter().filter(|row| self.find(row).is_none()).for_each(keep);
+        }
         rows.clear();
+    }
+
+    /// Whether a look-up in this index is likely to wait for memory.
+    pub(super) fn is_slow_to_probe(&self, index: IndexId) -> bool {
+        self.bitmap_for(index).is_none() && self.index(index).is_large()
+    }
+
+    /// Readies the look-up of a block of keys.
+    pub(super) fn warm(&self, index: IndexId, keys: &[Value]) {
+        self.index(index).warm(self.cells(), keys);
+    }
+
+    pub(super) fn add_reader(&self) {
+        self.readers.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Whether it serves one evaluation after another, so that an index will pay off.
+    pub(super) fn is_reused(&self) -> bool {
+        self.readers.load(Ordering::Relaxed) > 1
+    }
+
+    pub(super) fn into_rows(self) -> Rows {
+        Rows::of(self.arity, self.len, self.values)
     }
 
     /// Adds what one rule derived in one round.
@@ -201,11 +318,51 @@ impl Table {
 
     #[inline]
     fn index(&self, id: IndexId) -> &Index {
-        id.0.map_or(&self.distinct, |slot| &self.indexes[slot])
+        let on_all_columns =
+            || Index::of_distinct(self.cells(), self.len, self.values.capacity() / self.arity.max(1));
+        id.0.map_or_else(|| self.distinct.get_or_init(on_all_columns), |slot| &self.indexes[slot])
     }
 
     #[inline]
     fn cells(&self) -> Cells<'_> {
         Cells { values: &self.values, arity: self.arity }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::symbols::Sym;
+
+    /// Rising, then dense, then outside the bitmap, then sparse; in batches and one by one.
+    #[test]
+    fn rows_stay_distinct_whatever_keeps_them_so() {
+        for arity in 1..=4 {
+            let (mut table, mut numbers, mut state) = (Table::new(arity), BTreeMap::new(), 1_u32);
+            for (batch, range) in [0, 20, 20, 30, 300, 300, 1 << 29, 20].into_iter().enumerate() {
+                let mut rows = Rows::new(arity);
+                for nth in 0..if range == 0 { 15 } else { 600 } {
+                    let mut cell = || {
+                        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+                        Value::from(Sym::from_index(if range == 0 { nth } else { (state >> 3) % range }))
+                    };
+                    rows.push((0..arity).map(|_| cell()));
+                }
+                match batch {
+                    5 => rows.iter().for_each(|row| _ = table.insert(row)),
+                    _ => table.extend(&rows, drop),
+                }
+                for row in rows.iter() {
+                    let next = numbers.len();
+                    let number =
+                        *numbers.entry(Vec::from_iter(row.iter().map(|cell| cell.bits()))).or_insert(next);
+                    assert_eq!(table.row(number), row);
+                    assert!(batch % 2 == 0 || table.find(row) == Some(number));
+                }
+                assert_eq!(table.len(), numbers.len());
+            }
+        }
     }
 }
