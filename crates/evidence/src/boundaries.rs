@@ -6,7 +6,7 @@ use super::chars::{
     is_dash, is_digit, is_hangul, is_letter, is_letter_or_number, is_mark, is_superscript, rsplit_run,
     split_run,
 };
-use super::{date, number, tidy, units, vocabulary};
+use super::{date, money, number, tidy, units, vocabulary};
 
 /// Which end of a quote lies at an offset.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,13 +15,8 @@ enum Edge {
     End,
 }
 
-/// Whether `range` of an original text begins and ends at the limits of words and numbers.
-pub fn is_whole(text: &str, range: Range<usize>) -> bool {
-    Memo::default().is_whole(text, range)
-}
-
-/// [`is_whole`] for the occurrences of one quote. In repetitive text they share their surroundings,
-/// and so their answer.
+/// Decides whether the occurrences of one quote begin and end at the limits of words and numbers. In
+/// repetitive text they share their surroundings, and so their answer.
 #[derive(Clone, Default)]
 pub struct Memo {
     /// The last occurrence that needed a close look.
@@ -61,12 +56,20 @@ impl Memo {
     }
 }
 
+/// Whether `range` cuts nothing in two. It lies in `passage`, whose own ends are known not to.
+pub fn is_whole_in(text: &str, passage: &Range<usize>, range: &Range<usize>) -> bool {
+    let cuts = |at, edge| at_a_glance(text, at, edge).unwrap_or_else(|| cuts(text, at, edge));
+    (range.start == passage.start || !cuts(range.start, Edge::Start))
+        && (range.end == passage.end || !cuts(range.end, Edge::End))
+}
+
 fn cuts(text: &str, at: usize, edge: Edge) -> bool {
     let Some((text, at)) = tidy::around(text, at) else { return true };
     let (left, right) = text.split_at(at);
     cuts_word(left, right, edge)
         || cuts_compound(left, right, edge)
         || (edge == Edge::Start && follows_prefix(left, right))
+        || (edge == Edge::Start && money::is_foreign(left, right))
         || cuts_suffix(left, right)
         || cuts_grade(left, right)
         || cuts_negation(left, right)
@@ -80,19 +83,30 @@ fn cuts_number(text: &str, at: usize, edge: Edge) -> bool {
     if tail.is_empty() {
         return edge == Edge::End && number::shares_scale(&text[..start], &number);
     }
-    // A quote that ends with "minus" holds no part of the number after it.
-    let before_number = edge == Edge::End && vocabulary::is_minus(head);
+    // A quote that ends with "minus" or "TEUR" holds no part of the number after it.
+    let before_number = edge == Edge::End && (vocabulary::is_minus(head) || money::scaled(head).is_some());
     let halves = match edge {
         Edge::Start => head.strip_suffix('/').map(|head| (head, tail)),
         Edge::End => tail.strip_prefix('/').map(|tail| (head, tail)),
     };
-    !before_number && !halves.is_some_and(is_pair) && !date::parts_at_year(head, tail)
+    !before_number
+        && !halves.is_some_and(|halves| is_pair(&text[..start], halves, number.rest))
+        && !date::parts_at_year(head, tail)
 }
 
-/// Whether a slash stands between two whole numbers, as in `135/85` or `2023/24`, and makes no fraction.
-fn is_pair((first, second): (&str, &str)) -> bool {
-    let (Ok(first), Ok(second)) = (first.parse::<u32>(), second.parse::<u32>()) else { return false };
-    (first > second && second >= 10) || (first > 1000 && second.checked_sub(1) == Some(first))
+/// Whether a slash stands between two whole numbers, as in `135/85`, `2023/24` or `18/97`, and makes no fraction.
+fn is_pair(before: &str, (head, tail): (&str, &str), after: &str) -> bool {
+    let (Ok(first), Ok(second)) = (head.parse::<u32>(), tail.parse::<u32>()) else { return false };
+    let (gap, share) = split_run(after, |c| " \t,;([".contains(c));
+    let beside_share = before.trim_end_matches([' ', '(', '[']).ends_with('%')
+        || (!gap.is_empty()
+            && share.trim_start_matches(|c| is_digit(c) || ". ".contains(c)).starts_with('%'));
+    let may_be_date = (1..=12).contains(&first) && (second <= 31 || number::starts_year(tail));
+    let may_be_fraction = first == 1 || matches!(second, 16 | 32 | 64 | 100 | 1000);
+    let is_dose = units::is_symbol(split_run(share, is_letter).0);
+    let is_code = head.len() > 1 && head.starts_with('0') || tail.starts_with('0');
+    let is_count = !is_code && (beside_share || !(may_be_date || may_be_fraction || is_dose));
+    second >= 10 && (first > second || is_count || (first > 1000 && second - 1 == first))
 }
 
 /// The answer in the commonest cases, which need no tidying: in or beside an ordinary ASCII word.
@@ -145,7 +159,11 @@ fn cuts_word(left: &str, right: &str, edge: Edge) -> bool {
         (true, _) if edge == Edge::Start && is_proclitic(head, tail) => false,
         // A power on a unit, as in `m²`; on a longer word it marks a footnote.
         (true, false) if is_superscript(next) => head.chars().count() <= 2 || units::is_symbol(head),
-        (true, false) => !units::is_currency_code(head),
+        (true, false) => {
+            let figure = split_run(right, |c| is_digit(c) || c == '.' || c == ',').0;
+            let is_amount = figure.trim_end_matches(['.', ',']).contains(['.', ',']);
+            !(money::is_code(head) || (is_amount && money::is_word(head)))
+        }
         (false, true) if is_superscript(last) => false,
         (false, true) => {
             let time_follows = tail == "T" && right.get(3..4) == Some(":");

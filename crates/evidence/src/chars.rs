@@ -45,7 +45,16 @@ pub fn is_hangul(c: char) -> bool {
 
 /// A letter, or a mark on one, of a script that puts spaces between its words.
 pub fn is_letter(c: char) -> bool {
-    if c.is_ascii() { c.is_ascii_alphabetic() } else { !is_unspaced(c) && (c.is_alphabetic() || is_mark(c)) }
+    if c.is_ascii() {
+        c.is_ascii_alphabetic()
+    } else {
+        !is_unspaced(c) && !is_raised_letter(c) && (c.is_alphabetic() || is_mark(c))
+    }
+}
+
+/// It marks a footnote, and so is no part of the word or number before it.
+fn is_raised_letter(c: char) -> bool {
+    matches!(c, 'ʰ'..='ʸ' | 'ˡ'..='ˣ' | 'ᴬ'..='ᵡ' | 'ᶜ' | 'ᶠ' | 'ᶻ' | 'ⁱ')
 }
 
 pub fn is_letter_or_number(c: char) -> bool {

@@ -1,8 +1,8 @@
-//! Reads calendar days and months in tidied text. It never guesses a century or an order of fields.
+//! Reads calendar days and months in tidied text. It never guesses an order of fields.
 
 use jiff::civil::Date;
 
-use super::chars::{digit, is_dash, is_digit, is_letter, split_run};
+use super::chars::{digit, is_dash, is_digit, is_letter, rsplit_run, split_run};
 use super::numerals;
 
 /// Each month in English, German, French, Spanish, Italian, Portuguese, Dutch, Russian and Arabic.
@@ -23,6 +23,28 @@ const MONTHS: [&str; 12] = [
 
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth \
     thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth";
+
+/// The eras of Japan and the calendar of Taiwan, each with the year before its first.
+const ERAS: [(&str, i16); 7] = [
+    ("令和", 2018),
+    ("平成", 1988),
+    ("昭和", 1925),
+    ("大正", 1911),
+    ("明治", 1867),
+    ("民國", 1911),
+    ("民国", 1911),
+];
+
+/// The order of a date's fields, which a source does not show by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Dmy,
+    Mdy,
+    Ymd,
+}
+
+/// Years of two digits are read into the century that starts here, as POSIX has it.
+pub const FIRST_SHORT_YEAR: i16 = 1969;
 
 /// What a date in a text stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +70,54 @@ pub fn read(text: &str) -> Option<(When, &str)> {
         .or_else(|| read_month(text))
         .or_else(|| read_east_asian(text))
         .or_else(|| read_words(text))
+}
+
+/// The day that `text` starts with if its fields are in this order, and what follows it.
+pub fn read_in(order: Order, text: &str) -> Option<(When, &str)> {
+    use Field::{Month, Small, Year};
+    let ([first, second, third], rest) = run_together(order, text).or_else(|| three_fields(text))?;
+    let (year, month, of_month) = match order {
+        Order::Dmy => (third, second, first),
+        Order::Mdy => (third, first, second),
+        Order::Ymd => (first, second, third),
+    };
+    let year = match year {
+        Year(year) => year,
+        Small(short) => FIRST_SHORT_YEAR + (i16::from(short) - FIRST_SHORT_YEAR).rem_euclid(100),
+        Month(_) => return None,
+    };
+    let (Small(month) | Month(month), Small(of_month)) = (month, of_month) else { return None };
+    // A year has two digits at the least, and so `1.2.3` is no date.
+    let written = &text[..text.len() - rest.len()];
+    let year_digits =
+        if order == Order::Ymd { split_run(written, is_digit).0 } else { rsplit_run(written, is_digit).1 };
+    (year_digits.chars().count() > 1).then_some((When::Day(Date::new(year, month, of_month).ok()?), rest))
+}
+
+/// `03/04/18`, `3-Apr-18` or `Apr 3, 18`.
+fn three_fields(text: &str) -> Option<([Field; 3], &str)> {
+    let (first, after_first) = field(text)?;
+    let (second, after_second) = field(skip_link(after_first))?;
+    let (third, rest) = field(skip_link(after_second))?;
+    let separator = after_first.chars().next().filter(|&c| "/.-".contains(c));
+    let in_digits = separator.is_some_and(|separator| {
+        [after_first, after_second]
+            .iter()
+            .all(|text| text.strip_prefix(separator).is_some_and(|text| text.starts_with(is_digit)))
+    });
+    // In `3 April 10:30` and `3 April 12 people` the last number is no year.
+    let is_named = matches!((first, second), (Field::Month(_), _) | (_, Field::Month(_)))
+        && !rest.starts_with(':')
+        && !(after_second.starts_with([' ', ','])
+            && rest.trim_start_matches(' ').starts_with(char::is_lowercase));
+    (in_digits || is_named).then_some(([first, second, third], rest))
+}
+
+/// Eight digits, as in `20180403`.
+fn run_together(order: Order, text: &str) -> Option<([Field; 3], &str)> {
+    let (run, rest) = Some(split_run(text, |c| c.is_ascii_digit())).filter(|(run, _)| run.len() == 8)?;
+    let [a, b] = if order == Order::Ymd { [4, 6] } else { [2, 4] };
+    Some(([digits(&run[..a])?.0, digits(&run[a..b])?.0, digits(&run[b..])?.0], rest))
 }
 
 /// Whether `at` parts the day or month of a date such as `2024-03-05` from the rest; the year may stand alone.
@@ -119,7 +189,19 @@ fn read_east_asian(text: &str) -> Option<(When, &str)> {
             .or_else(|| numerals::read_small(text).map(|(small, rest)| (Field::Small(small), rest)))?;
         Some((field, rest.trim_start().strip_prefix(marks)?))
     }
-    let (Field::Year(year), rest) = marked(text, &['年', '년'])? else { return None };
+    let in_era = || {
+        let (zero, text) = ERAS.iter().find_map(|&(name, zero)| Some((zero, text.strip_prefix(name)?)))?;
+        let (digits, after) = split_run(text.trim_start(), is_digit);
+        let (year, rest) = match digits.parse::<u8>() {
+            Ok(year) => (i16::from(year), after),
+            _ => after
+                .strip_prefix('元')
+                .map(|rest| (1, rest))
+                .or_else(|| numerals::read_small(after).map(|(year, rest)| (year.into(), rest)))?,
+        };
+        Some((Field::Year(zero + year), rest.trim_start().strip_prefix('年')?))
+    };
+    let (Field::Year(year), rest) = marked(text, &['年', '년']).or_else(in_era)? else { return None };
     let (Field::Small(month), rest) = marked(rest, &['月', '월'])? else { return None };
     match marked(rest, &['日', '号', '일']) {
         Some((Field::Small(of_month), rest)) => Some((day(year, month, of_month), rest)),
@@ -149,6 +231,7 @@ fn read_words(text: &str) -> Option<(When, &str)> {
 /// Skips what stands between two fields: `, `, `-`, ` of `, ` day of `, ` de `.
 fn skip_link(text: &str) -> &str {
     let text = text.strip_prefix('.').unwrap_or(text);
+    let text = text.strip_prefix(' ').filter(|text| text.starts_with(',')).unwrap_or(text);
     let mut text = text.strip_prefix([',', '-', '/']).unwrap_or(text).trim_start();
     for link in ["day", "of", "the", "de", "del"] {
         let (word, rest) = split_run(text, is_letter);

@@ -43,7 +43,11 @@ impl Decimal {
     }
 
     pub fn negated(self) -> Self {
-        Self { negative: !self.digits.is_empty(), ..self }
+        Self { negative: !self.negative && !self.digits.is_empty(), ..self }
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.negative
     }
 
     /// The places before the point, and the digits. Sizes compare as the numbers do without their signs.
@@ -78,7 +82,7 @@ impl fmt::Display for Decimal {
 
 fn ascii_form(c: char) -> char {
     match c {
-        '٫' => '.',
+        '٫' | '·' => '.',
         '٬' | '，' | '\n' | NO_BREAK_SPACE => ' ',
         '−' | '–' => '-',
         _ => digit(c).and_then(|value| char::from_digit(value, 10)).unwrap_or(c),

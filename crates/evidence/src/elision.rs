@@ -115,8 +115,8 @@ fn chain_ending_by(pieces: &[&Piece], level: QuoteLevel, mut end: usize) -> Opti
     Some(chain)
 }
 
-/// The byte ranges of `source` that an elided quote skips inside its span, without their outer white space.
-pub fn left_out(source: &str, quote: &str, span: Span) -> Vec<Range<usize>> {
+/// The byte ranges of `source` that the pieces of an elided quote stand at inside its span.
+pub fn kept(source: &str, quote: &str, span: Span) -> Vec<Range<usize>> {
     let (Some(texts), Some(_)) = (pieces(quote), source.get(span.bytes())) else { return Vec::new() };
     // Enough of the surroundings for the span to read as it does in the whole source.
     let margin = emphasis::REACH + tidy::REACH;
@@ -128,10 +128,15 @@ pub fn left_out(source: &str, quote: &str, span: Span) -> Vec<Range<usize>> {
         chain_ending_by(&pieces, level, span.bytes().end - start)
             .filter(|chain| chain.first().is_some_and(|first| start + first.start >= span.bytes().start))
     });
+    chain.into_iter().flatten().map(|piece| start + piece.start..start + piece.end).collect()
+}
+
+/// The byte ranges of `source` that an elided quote skips inside its span, without their outer white space.
+pub fn left_out(source: &str, quote: &str, span: Span) -> Vec<Range<usize>> {
     let gap = |pair: &[Range<usize>]| {
-        let skipped = &window[pair[0].end..pair[1].start];
-        let from = start + pair[1].start - skipped.trim_start().len();
+        let skipped = &source[pair[0].end..pair[1].start];
+        let from = pair[1].start - skipped.trim_start().len();
         from..from + skipped.trim().len()
     };
-    chain.unwrap_or_default().windows(2).map(gap).filter(|gap| !gap.is_empty()).collect()
+    kept(source, quote, span).windows(2).map(gap).filter(|gap| !gap.is_empty()).collect()
 }

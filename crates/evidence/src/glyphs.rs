@@ -5,7 +5,7 @@
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::chars::{SOFT_HYPHEN, is_invisible, is_line_break, is_mark, seek, split_run};
+use super::chars::{SOFT_HYPHEN, is_invisible, is_line_break, is_mark, seek, split_run, strip_any};
 use super::emphasis;
 use super::rewrite::{Edits, Rewriter};
 
@@ -17,7 +17,16 @@ pub fn rewrite(text: &str) -> (String, Edits) {
     let mut emphasis = emphasis::markers(text).into_iter().peekable();
     let mut cluster = String::new();
     let mut done = 0;
-    while let Some(at) = seek(text, done, |_, b, _| (b >= 0x80) | (b == b'&') | (b == b'*') | (b == b'_')) {
+    let may_change = |_, b: u8, next: u8| {
+        (b >= 0x80) | (b == b'&') | (b == b'*') | (b == b'_') | ((b == next) & ((b == b'\'') | (b == b'`')))
+    };
+    while let Some(at) = seek(text, done, may_change) {
+        // Typesetters make a double quotation mark of two single ones.
+        if let Some(rest) = strip_any(&text[at..], &["‘‘", "’’", "''", "``"]) {
+            done = text.len() - rest.len();
+            rewriter.replace(at..done, "\"");
+            continue;
+        }
         if let Some(marker) = emphasis.next_if(|marker| marker.start == at) {
             done = marker.end;
             rewriter.replace(marker, "");

@@ -3,11 +3,12 @@
 //! Times, ratios and versions are read as one number without a value, so no part of them passes for one.
 
 use super::chars::{
-    MINUS, NO_BREAK_SPACE, is_currency, is_dash, is_digit, is_fraction, is_letter, is_letter_or_number,
-    is_superscript, rsplit_run, split_run, strip_any,
+    MINUS, NO_BREAK_SPACE, is_dash, is_digit, is_fraction, is_letter, is_superscript, rsplit_run, split_run,
+    strip_any,
 };
 use super::decimal::Decimal;
-use super::{number_words, numerals, units, vocabulary};
+use super::signs::{self, Trailing, strip_minus, strip_minus_word};
+use super::{brackets, money, number_words, numerals, scales, vocabulary};
 
 /// A number at the start of a text.
 pub struct Reading<'a> {
@@ -39,7 +40,7 @@ pub fn shares_scale(before: &str, number: &Reading) -> bool {
     let shared = || {
         let link = number.rest.trim_start();
         let upper = link.strip_prefix(is_dash).or_else(|| strip_any(link, &vocabulary::RANGE_LINKS))?;
-        let upper = split_currency(upper.trim_start()).1;
+        let upper = money::split(upper.trim_start()).1;
         let Reading { value: scaled, rest } = read_unsigned(before, upper)?;
         let figure = upper[..upper.len() - rest.len()].trim_end_matches(char::is_alphabetic);
         let (scaled, figure) = (scaled?, read_unsigned("", figure)?.value?);
@@ -56,69 +57,83 @@ pub fn skip_word(text: &str) -> &str {
     }
 }
 
-/// The number that `text` starts with, and the currency between its sign and its digits, as in `-$5`.
-pub fn read<'a>(before: &str, text: &'a str) -> Option<(&'a str, Reading<'a>)> {
-    let negative = strip_minus(before, text).or_else(|| strip_minus_word(before, text)).and_then(|signed| {
-        let (currency, digits) = split_currency(signed);
-        let Reading { value, rest } = read_unsigned(currency, digits)?;
-        Some((currency, Reading { value: value.map(Decimal::negated), rest }))
-    });
-    negative.or_else(|| Some(("", read_unsigned(before, text)?)))
-}
-
-/// What follows the dash at the start of `text`, unless that dash joins words or spans a range.
-pub fn strip_minus<'a>(before: &str, text: &'a str) -> Option<&'a str> {
-    let rest = text.strip_prefix(is_dash)?;
-    let ends_amount = |c: char| c.is_numeric() || "%‰°)]年月日时点岁".contains(c);
-    let is_range = match before.strip_suffix(is_currency) {
-        Some(amount) => amount.trim_end().ends_with(is_digit),
-        // A quotation mark opens as often as it closes.
-        None if before.ends_with(['\'', '"']) => before[..before.len() - 1].ends_with(is_letter_or_number),
-        None => before.ends_with(ends_amount),
-    };
-    let joins = before.strip_suffix(is_dash).unwrap_or(before).ends_with(is_letter);
-    let is_long_dash = text.starts_with('—') && before.ends_with(|c: char| !c.is_whitespace());
-    // Only the true minus sign may stand apart; a dash that does is a bullet or a pause.
-    let stands_apart = text.starts_with(MINUS) && !before.trim_end().ends_with(is_digit);
-    let rest = if stands_apart { rest.strip_prefix([' ', NO_BREAK_SPACE]).unwrap_or(rest) } else { rest };
-    (!is_range && !joins && !is_long_dash && !is_tolerance(before)).then_some(rest)
-}
-
-fn strip_minus_word<'a>(before: &str, text: &'a str) -> Option<&'a str> {
-    let (word, rest) = split_run(text, is_letter);
-    if vocabulary::is_minus(word) {
-        return rest.strip_prefix(char::is_whitespace).filter(|_| !is_tolerance(before));
+impl Reading<'_> {
+    fn negated(self) -> Self {
+        Self { value: self.value.map(Decimal::negated), ..self }
     }
-    strip_any(text, &["负", "負", "零下", "マイナス", "▲", "△"])
+
+    pub fn times_ten_to(self, power: i64) -> Self {
+        Self { value: self.value.map(|value| value.times_ten_to(power)), ..self }
+    }
 }
 
-/// Whether a minus after `before` is half of "plus or minus".
-fn is_tolerance(before: &str) -> bool {
-    before.ends_with("+/") || before.ends_with("plus/") || before.trim_end().ends_with("plus or")
+/// The number that `text` starts with, and the currency inside it, as in `-$5` or `TEUR 5`.
+pub fn read<'a>(before: &str, text: &'a str) -> Option<(&'a str, Reading<'a>)> {
+    let negative = || {
+        let signed = strip_minus(before, text).or_else(|| strip_minus_word(before, text))?;
+        let (currency, digits) = money::split(signed);
+        let (currency, number) =
+            read_scaled(signed).or_else(|| Some((currency, read_unsigned(currency, digits)?)))?;
+        Some((currency, number.negated()))
+    };
+    let bracketed =
+        || Some(("", scales::after(before, "", brackets::after_currency(before, text)?).negated()));
+    let plain = || Some(("", with_trailing_minus(text, read_unsigned(before, text)?)));
+    negative()
+        .or_else(bracketed)
+        .or_else(plain)
+        .or_else(|| read_scaled(text).filter(|_| !before.trim_end().ends_with(is_digit)))
+}
+
+/// An amount after a currency that has a scale in it. A year there heads a column.
+fn read_scaled(text: &str) -> Option<(&str, Reading<'_>)> {
+    let (word, rest) = money::split_word(text);
+    let (power, currency) = money::scaled(word)?;
+    let digits = rest.strip_prefix([' ', NO_BREAK_SPACE]).unwrap_or(rest);
+    let unsigned = strip_minus("", digits).unwrap_or(digits);
+    let number =
+        read_unsigned("", unsigned).filter(|_| unsigned.starts_with(is_digit) && !starts_year(unsigned))?;
+    let number = if unsigned.len() < digits.len() { number.negated() } else { number };
+    Some((currency, number.times_ten_to(power)))
+}
+
+fn with_trailing_minus<'a>(text: &str, number: Reading<'a>) -> Reading<'a> {
+    let figure = &text[..text.len() - number.rest.len()];
+    match number.rest.strip_prefix(['-', MINUS]) {
+        Some(rest) if number.value.is_some() && signs::trailing(figure, rest) == Trailing::Minus => {
+            Reading { rest, ..number }.negated()
+        }
+        _ => number,
+    }
+}
+
+/// Whether `text` starts with four digits that are most likely a year.
+pub fn starts_year(text: &str) -> bool {
+    let (digits, rest) = split_run(text, is_digit);
+    let goes_on = rest.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(is_digit));
+    digits.len() == 4 && (digits.starts_with("19") || digits.starts_with("20")) && !goes_on
+}
+
+/// What follows the brackets in "thirty (30) days", if they hold the same number again.
+pub fn skip_repetition<'a>(value: &Decimal, text: &'a str) -> Option<&'a str> {
+    let digits = text.trim_start().strip_prefix('(').filter(|digits| starts_amount(digits))?;
+    let again = read_unsigned("", digits)?;
+    again.rest.strip_prefix(')').filter(|_| again.value.as_ref() == Some(value))
 }
 
 /// Whether digits come first in `text`, perhaps after a currency or a decimal point.
 pub fn starts_amount(text: &str) -> bool {
-    let digits = split_currency(text).1;
+    let digits = money::split(text).1;
     digits.strip_prefix('.').unwrap_or(digits).starts_with(|c| is_digit(c) || is_fraction(c))
 }
 
-/// A leading `$`, `US$` or `USD`, and what follows it and its space.
-fn split_currency(text: &str) -> (&str, &str) {
-    let (code, rest) = split_run(text, |c| c.is_ascii_uppercase());
-    let rest = match rest.strip_prefix(is_currency) {
-        Some(rest) if code.len() <= 2 => rest,
-        _ if units::is_currency_code(code) => rest,
-        _ => return ("", text),
-    };
-    (&text[..text.len() - rest.len()], rest.strip_prefix([' ', NO_BREAK_SPACE]).unwrap_or(rest))
-}
-
-fn read_unsigned<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
+pub fn read_unsigned<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
     let ends_clause = |c: char| c.is_alphanumeric() || ".)]\"'%".contains(c);
     let digits = text.strip_prefix('.').filter(|_| !before.ends_with(ends_clause)).unwrap_or(text);
     if !digits.starts_with(|c| is_digit(c) || is_fraction(c)) {
-        return numerals::read(before, text).or_else(|| number_words::read(before, text));
+        let words = numerals::read(before, text).or_else(|| number_words::read(before, text))?;
+        let repeated = words.value.as_ref().and_then(|value| skip_repetition(value, words.rest));
+        return Some(scales::beyond_bracket(before, words, repeated));
     }
     let mut rest = split_run(digits, char::is_numeric).1;
     // The digits of a name such as `B12` are no first group of thousands.
@@ -129,7 +144,10 @@ fn read_unsigned<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
     }
     let digits = &text[..text.len() - rest.len()];
     let number = Reading { value: Decimal::parse(digits), rest };
-    Some(numerals::scale(digits, number).unwrap_or_else(|number| scale(before, number)))
+    let number =
+        numerals::scale(digits, number).unwrap_or_else(|number| scales::after(before, digits, number));
+    let closed = number.rest.strip_prefix(')').filter(|_| money::rsplit(before).0.ends_with('('));
+    Some(scales::beyond_bracket(before, number, closed))
 }
 
 /// Where the digits go on, if `rest` begins with something that joins more of them to `so_far`.
@@ -184,27 +202,4 @@ fn starts_fraction(text: &str) -> bool {
 fn strip_times_ten(text: &str) -> Option<&str> {
     let power = text.trim_start().strip_prefix(['×', 'x', '*', '·'])?.trim_start();
     power.strip_prefix("10")?.starts_with(|c| c == '^' || is_superscript(c)).then_some(power)
-}
-
-/// Takes in the scale that follows digits: `2 million`, `$2m`, `40k`.
-fn scale<'a>(before: &str, number: Reading<'a>) -> Reading<'a> {
-    let before = before.trim_end();
-    let spaced = number.rest.strip_prefix([' ', NO_BREAK_SPACE]);
-    let (letters, rest) = split_run(spaced.unwrap_or(number.rest), is_letter_or_number);
-    let is_money = before.ends_with(is_currency)
-        || units::is_currency_code(rsplit_run(before, is_letter).1)
-        || rest.starts_with(is_currency);
-    let power = match letters {
-        _ if spaced.is_some() && !is_money => None,
-        "k" | "K" => Some(3),
-        "M" => Some(6),
-        "m" | "mm" | "MM" if is_money => Some(6),
-        "b" | "B" | "Md" | "Mds" if is_money => Some(9),
-        "T" if is_money => Some(12),
-        _ => None,
-    };
-    match power {
-        Some(power) => Reading { value: number.value.map(|value| value.times_ten_to(power)), rest },
-        None => number_words::scale(number),
-    }
 }

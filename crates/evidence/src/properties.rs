@@ -16,6 +16,29 @@ pub fn text(most: usize) -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..most).prop_map(|pieces| pieces.concat())
 }
 
+/// Rows of amounts, with all that may stand around one.
+fn figures() -> impl Strategy<Value = String> {
+    let pieces = " | | |\t|  |\n|1|2|450|1,200|12.50|1.200|03/04/55|/|-|–|(|)|$|€|Rs.|TEUR|Cr.|K|m|mg|kg|%|<|HER2|five|million|non";
+    prop::collection::vec(select(pieces.split('|').collect::<Vec<_>>()), 1..10)
+        .prop_map(|pieces| pieces.concat())
+}
+
+/// What a model may do to the spacing, the dashes and the case of a quote.
+const RESPELLINGS: [(&str, &str); 12] = [
+    ("", " "),
+    (" ", ""),
+    ("\t", " "),
+    ("  ", " "),
+    ("\n", " "),
+    (" ", "\u{a0}"),
+    ("-", "–"),
+    ("–", "-"),
+    ("-", " - "),
+    ("/", " / "),
+    ("m", "M"),
+    ("K", "k"),
+];
+
 /// Up to twelve characters of `text`.
 fn slice(text: &str, (start, length): (Index, Index)) -> String {
     text.chars().skip(start.index(text.chars().count() + 1)).take(1 + length.index(12)).collect()
@@ -88,6 +111,53 @@ proptest! {
     }
 
     #[test]
+    fn no_respelling_of_a_quote_makes_a_value_appear(
+        source in prop_oneof![text(16), figures()],
+        cuts: [(Index, Index); 2],
+        changes in prop::collection::vec((any::<Index>(), select(&RESPELLINGS[..])), 1..4),
+    ) {
+        let mut quote = source.clone();
+        for (at, (old, new)) in changes {
+            let at = quote.floor_char_boundary(at.index(quote.len() + 1));
+            quote = format!("{}{}", &quote[..at], quote[at..].replacen(old, new, 1));
+        }
+        let found = measure(&source, &quote);
+        if let Some(span) = found.span.filter(|_| found.level <= QuoteLevel::Recased) {
+            let values = cuts.map(|cut| slice(&quote, cut));
+            for value in values.iter().flat_map(|value| [value.clone(), meaning(value)]) {
+                let is_accepted = |quote, level| find_quoted_value(&value, quote, Some((&source, level, span))).is_plain();
+                prop_assert_eq!(is_accepted(&quote, found.level), is_accepted(&source[span.bytes()], QuoteLevel::Exact));
+            }
+        }
+    }
+
+    #[test]
+    fn a_cell_supports_its_own_figure_and_no_other(
+        cells in prop::collection::vec(1..1000u32, 2..5),
+        gap in select(&["\t", "  ", " \t ", "\u{a0}\u{a0}"][..]),
+    ) {
+        let cells: Vec<String> = cells.iter().map(u32::to_string).collect();
+        let (source, quote) = (format!("Tax{gap}{}", cells.join(gap)), format!("Tax {}", cells.join(" ")));
+        let found = measure(&source, &quote);
+        let is_accepted = |value: &str| find_quoted_value(value, &quote, found.span.map(|span| (&*source, found.level, span))).is_plain();
+        prop_assert!(cells.iter().all(|cell| is_accepted(cell)));
+        for joined in cells.windows(2).flat_map(|pair| [pair.concat(), pair.join(",")]) {
+            prop_assert_eq!(is_accepted(&joined), cells.contains(&joined));
+        }
+    }
+
+    #[test]
+    fn a_value_has_its_place_inside_its_passage(source in prop_oneof![text(16), figures()], cut: (Index, Index)) {
+        let value = slice(&source, cut);
+        for value in [meaning(&value), format!("-{}", meaning(&value)), value] {
+            let found = find_value(&value, &source, 0..source.len());
+            prop_assert!(found.place().is_none_or(|place| source.get(place).is_some()));
+            prop_assert!(found.level == ValueLevel::Absent || found.place().is_some());
+        }
+        has_accounting_style(&source);
+    }
+
+    #[test]
     fn no_part_of_a_number_is_its_value(number in 1000u64..1 << 40, cut: (Index, Index)) {
         let digits = number.to_string();
         let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
@@ -121,7 +191,7 @@ proptest! {
         let mut memo = boundaries::Memo::default();
         for (at, _) in source.match_indices(&quote).filter(|_| !quote.is_empty()) {
             let place = at..at + quote.len();
-            prop_assert_eq!(memo.is_whole(&source, place.clone()), boundaries::is_whole(&source, place));
+            prop_assert_eq!(memo.is_whole(&source, place.clone()), boundaries::Memo::default().is_whole(&source, place));
         }
     }
 }

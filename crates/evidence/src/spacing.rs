@@ -3,9 +3,9 @@
 //! A space stays where dropping it would join two words or two numbers. A dash becomes a minus sign,
 //! a [`WRAP`] or a plain hyphen, and the space around it goes.
 
-use super::chars::{SOFT_HYPHEN, is_dash, is_letter, is_line_break, seek, split_run};
-use super::number;
+use super::chars::{SOFT_HYPHEN, is_dash, is_letter, seek, split_run};
 use super::rewrite::{Edits, Rewriter};
+use super::{number, signs};
 
 /// A hyphen at a line's end, which may or may not belong to its word.
 pub const WRAP: char = SOFT_HYPHEN;
@@ -35,10 +35,11 @@ fn respell(text: &str, before: &str, gap: &str, after: &str) -> &'static str {
     };
     let only_dash = gap.find(is_dash) == Some(last_dash);
     let (up_to_dash, from_dash) = text.split_at(before.len() + last_dash);
-    if number::strip_minus(up_to_dash, from_dash).is_some_and(number::starts_amount) {
+    if signs::strip_minus(up_to_dash, from_dash).is_some_and(number::starts_amount) {
         return if only_dash { "−" } else { "-−" };
     }
-    let ends_line = only_dash && gap.starts_with('-') && gap.contains(is_line_break);
+    // Where lines were joined, a space is all that is left of the break.
+    let ends_line = only_dash && gap.starts_with('-') && gap.len() > 1;
     if ends_line && before.ends_with(is_letter) && after.starts_with(is_letter) { "\u{ad}" } else { "-" }
 }
 

@@ -3,6 +3,9 @@
 //! Unlike the normalized form it keeps every gap and the kind of each dash, because they tell where a
 //! number ends. A gap becomes one character: a space, a no-break space, a line feed, or a tab for a wider one.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use super::chars::{NO_BREAK_SPACE, is_digit, is_invisible, is_line_break, split_run, strip_any};
 use super::glyphs;
 
@@ -33,6 +36,42 @@ pub fn around(text: &str, at: usize) -> Option<(String, usize)> {
     push_tidied(window, at - start, window.len(), &mut tidied);
     let place = tidied.chars().take(before).map(char::len_utf8).sum();
     Some((tidied, place))
+}
+
+/// The tidied text of `range` and around it, and the place of `range` in that.
+pub fn window(text: &str, range: Range<usize>) -> (Cow<'_, str>, Range<usize>) {
+    let start = range.start - in_sight(text[..range.start].chars().rev());
+    let window = &text[start..range.end + in_sight(text[range.end..].chars())];
+    if is_tidy(window.as_bytes()) {
+        return (window.into(), range.start - start..range.end - start);
+    }
+    let (mut tidied, mut at) = (String::with_capacity(window.len()), 0);
+    let [from, to, _] = [range.start - start, range.end - start, window.len()].map(|end| {
+        at = push_tidied(window, at, end, &mut tidied);
+        tidied.len()
+    });
+    // A gap at either end may have become a shorter character since.
+    let place = tidied.floor_char_boundary(from.min(to))..tidied.floor_char_boundary(to);
+    (tidied.into(), place)
+}
+
+/// How many bytes of `text` became the first `length` of its tidied form.
+pub fn origin(text: &str, length: usize) -> usize {
+    let (mut tidied, mut at) = (String::with_capacity(length), 0);
+    while at < text.len()
+        && (tidied.len() < length
+            || (tidied.ends_with(char::is_whitespace) && text[at..].starts_with(char::is_whitespace)))
+    {
+        at = push_tidied(text, at, text.ceil_char_boundary(at + 1), &mut tidied);
+    }
+    at
+}
+
+fn is_tidy(text: &[u8]) -> bool {
+    let is_plain = |byte: &u8| {
+        matches!(byte, b'\t' | b'\n' | b' '..=b'~') && !matches!(byte, b'&' | b'<' | b'*' | b'_' | b'\\')
+    };
+    text.iter().all(is_plain) && !text.windows(2).any(|pair| pair[0] <= b' ' && pair[1] <= b' ')
 }
 
 fn in_sight(chars: impl Iterator<Item = char>) -> usize {

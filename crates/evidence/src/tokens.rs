@@ -4,16 +4,10 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::chars::{is_dash, is_letter, split_run, strip_any};
-use super::date::{self, When};
+use super::chars::{is_dash, is_digit, is_letter, rsplit_run, split_run, strip_any};
+use super::date::{self, Order, When};
 use super::decimal::Decimal;
-use super::{number, tidy, units};
-
-pub fn prepare(text: &str) -> String {
-    let tidied = tidy::tidy(text);
-    let text = tidied.trim();
-    text.strip_prefix('+').filter(|unsigned| number::starts_amount(unsigned)).unwrap_or(text).nfc().collect()
-}
+use super::{money, number, tidy, units};
 
 /// What a stretch of text says, whatever its spelling.
 #[derive(Clone, PartialEq)]
@@ -30,52 +24,86 @@ pub struct Token {
 
 /// What a whole value says.
 pub fn of_value(value: &str) -> Vec<Meaning> {
-    let value = prepare(value);
+    let tidied = tidy::tidy(value);
+    let value = tidied.trim();
+    let value: String =
+        value.strip_prefix('+').filter(|rest| number::starts_amount(rest)).unwrap_or(value).nfc().collect();
     match date::iso_month(&value) {
         Some(month) => vec![Meaning::Date(month)],
-        None => tokens(&value).into_iter().map(|token| token.meaning).collect(),
+        None => tokens(&value, 0, None).into_iter().map(|token| token.meaning).collect(),
     }
 }
 
-pub fn tokens(text: &str) -> Vec<Token> {
+/// The tokens of `text` from `start` on, with dates in this order if one is given.
+pub fn tokens(text: &str, start: usize, order: Option<Order>) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
-    let mut rest = text;
+    let (mut rest, mut has_number) = (text[start..].trim_start(), false);
     while !rest.is_empty() {
-        let start = text.len() - rest.len();
-        let after_number = matches!(tokens.last(), Some(Token { meaning: Meaning::Number(_), .. }));
-        // "30-day" says the same as "thirty day".
-        if let Some(word) = rest.strip_prefix('-').filter(|word| after_number && word.starts_with(is_letter))
-            && text[..start].ends_with(|c: char| !c.is_whitespace())
-            && number::read("", word).is_none()
+        let before = &text[..text.len() - rest.len()];
+        let after_number = tokens.last().filter(|token| matches!(token.meaning, Meaning::Number(_)));
+        if let Some(next) =
+            after_number.and_then(|number| skip_joint(&text[..number.bytes.start], before, rest))
         {
-            rest = word;
+            rest = next;
             continue;
         }
-        let (currency, meaning, after) = read(&text[..start], rest);
-        let bytes = start..text.len() - after.len();
-        if !currency.is_empty() {
-            tokens.push(Token { meaning: Meaning::Text(currency.to_owned()), bytes: bytes.clone() });
-        }
-        tokens.push(Token { meaning, bytes });
+        has_number |= after_number.is_some() || before.trim_end().ends_with(is_digit);
+        let ordered = order.and_then(|order| date::read_in(order, rest));
+        let (currency, meaning, after) = ordered
+            .map_or_else(|| read(before, rest, has_number), |(day, rest)| ("", Meaning::Date(day), rest));
+        let bytes = before.len()..text.len() - after.len();
+        let scaled = money::scaled(rsplit_run(&text[bytes.clone()], is_letter).1)
+            .filter(|_| matches!(meaning, Meaning::Number(_)));
+        let inside =
+            |currency: &str| Token { meaning: Meaning::Text(currency.to_owned()), bytes: bytes.clone() };
+        tokens.extend((!currency.is_empty()).then(|| inside(currency)));
+        tokens.push(Token { meaning, bytes: bytes.clone() });
+        tokens.extend(scaled.map(|(_, currency)| inside(currency)));
         rest = after.trim_start();
     }
     tokens
 }
 
+/// Skips what only joins a number to its unit: "30-day" says the same as "thirty day", and `(5)%` has `5%`.
+fn skip_joint<'a>(before_number: &str, before: &str, text: &'a str) -> Option<&'a str> {
+    let is_unit = |word: &&str| word.starts_with(is_letter) && number::read("", word).is_none();
+    let hyphen = text.strip_prefix('-').filter(is_unit).filter(|_| !before.ends_with(char::is_whitespace));
+    hyphen.or_else(|| {
+        text.strip_prefix(')').filter(|unit| unit.starts_with('%') && before_number.ends_with('('))
+    })
+}
+
+/// Whether digits after `before` name something, so that `3.10` is not `3.1`.
+fn is_name(before: &str) -> bool {
+    let labels = ["section", "sections", "clause", "article", "paragraph", "version", "chapter"];
+    let (spaced, word) = (before.ends_with(char::is_whitespace), rsplit_run(before.trim_end(), is_letter).1);
+    before.trim_end().ends_with('§')
+        || labels.iter().any(|label| word.eq_ignore_ascii_case(label))
+        || !(spaced || word.is_empty() || money::is_word(word))
+}
+
 /// The currency inside the first token of `text`, the token's meaning, and what follows it.
-fn read<'a>(before: &str, text: &'a str) -> (&'a str, Meaning, &'a str) {
-    let verbatim = |rest: &str| Meaning::Text(text[..text.len() - rest.len()].to_owned());
+fn read<'a>(before: &str, text: &'a str, has_number: bool) -> (&'a str, Meaning, &'a str) {
+    let written = |rest: &str| &text[..text.len() - rest.len()];
+    let verbatim = |rest: &str| Meaning::Text(written(rest).to_owned());
     if let Some((when, rest)) = date::read(text) {
         return ("", if when == When::Unclear { verbatim(rest) } else { Meaning::Date(when) }, rest);
     }
     if let Some((currency, number::Reading { value, rest })) = number::read(before, text) {
-        return match value {
+        return match value.filter(|_| !(written(rest).contains('.') && is_name(before))) {
             Some(value) => {
-                let rest = skip_repetition(&value, rest).unwrap_or(rest);
+                let rest = number::skip_repetition(&value, rest)
+                    .filter(|_| !text.starts_with(is_digit))
+                    .unwrap_or(rest);
                 (currency, Meaning::Number(value), rest)
             }
             None => ("", verbatim(rest), rest),
         };
+    }
+    if let Some((currency, rest)) = Some(money::split(text))
+        .filter(|(currency, rest)| money::is_word(currency) && rest.starts_with(is_digit))
+    {
+        return ("", Meaning::Text(currency.to_owned()), rest);
     }
     let percent = strip_any(text, &["percent", "per cent", "Prozent"]);
     if let Some(rest) = percent.filter(|rest| !rest.starts_with(is_letter)) {
@@ -85,12 +113,8 @@ fn read<'a>(before: &str, text: &'a str) -> (&'a str, Meaning, &'a str) {
         return ("", Meaning::Text("-".to_owned()), rest);
     }
     let (word, rest) = (split_run(text, is_letter).0, number::skip_word(text));
-    let keeps_case = word.is_empty() || units::is_symbol(word) || units::is_currency_code(word);
+    // The letters of `N/A` are no units.
+    let is_unit = units::is_symbol(word) && (word.chars().count() > 1 || has_number);
+    let keeps_case = word.is_empty() || is_unit || money::is_code(word);
     ("", if keeps_case { verbatim(rest) } else { Meaning::Text(word.to_lowercase()) }, rest)
-}
-
-/// What follows the brackets in "thirty (30) days", if they hold the same number again.
-fn skip_repetition<'a>(value: &Decimal, text: &'a str) -> Option<&'a str> {
-    let (_, again) = number::read("(", text.trim_start().strip_prefix('(')?)?;
-    again.rest.strip_prefix(')').filter(|_| again.value.as_ref() == Some(value))
 }

@@ -1,7 +1,7 @@
 //! Recognizes unit symbols, whose case is part of their meaning. It converts nothing.
 
 use super::chars::{is_letter, rsplit_run};
-use super::vocabulary;
+use super::{money, vocabulary};
 
 const LONGEST_SYMBOL: usize = 8;
 /// How many symbols a compound unit such as `mg/kg/h` may have.
@@ -32,12 +32,7 @@ pub fn may_touch_number(word: &str) -> bool {
         || matches!(word, "lb" | "lbs" | "oz" | "ft" | "mi" | "mph" | "rpm" | "bpm" | "ppm" | "cc" | "um")
         || matches!(word, "yo" | "y" | "years" | "mo" | "months" | "wk" | "wks" | "weeks" | "days" | "hours")
         || matches!(word, "mins" | "kgs" | "tabs" | "units" | "MG" | "MCG" | "KG");
-    !may_scale && !may_name && (is_symbol(word) || other_unit || is_currency_code(word))
-}
-
-pub fn is_currency_code(word: &str) -> bool {
-    matches!(word, "USD" | "EUR" | "GBP" | "CHF" | "JPY" | "CNY" | "RMB" | "INR" | "CAD" | "AUD" | "NZD")
-        || matches!(word, "HKD" | "SGD" | "SEK" | "NOK" | "DKK" | "PLN" | "BRL" | "MXN" | "ZAR" | "Rs")
+    !may_scale && !may_name && (is_symbol(word) || other_unit || money::is_code(word))
 }
 
 /// Whether the letters at these offsets of two normalized texts lie in a unit symbol after a number.

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
+use super::money;
 use super::numerals::Part;
-use super::units;
 
 /// A set of languages. All words of one number share a language, so "five cent" is not 500.
 pub type Languages = u8;
@@ -65,7 +65,7 @@ const OTHER_WORDS: [(Languages, Part, &str); 14] = [
         "thousand tausend tsd mille mila duizend tusen tys tysięcy tysiące ribu nghìn ngàn \
         тис тыс тысяча тысячи тысяч ألف آلاف हज़ार हजार",
     ),
-    (ANY, Part::Scale(5), "lakh lakhs lac लाख"),
+    (ANY, Part::Scale(5), "lakh lakhs lac lacs लाख"),
     (
         ANY,
         Part::Scale(6),
@@ -160,15 +160,41 @@ pub fn is_doubtful(word: &str, next: &str) -> bool {
     lists(DOUBTFUL, word) && !(lists(PERIODS, next) && (word == "un" || next != "an"))
 }
 
+pub fn is_scale(word: &str) -> bool {
+    matches!(look_up(word), Some((Part::Scale(3..), _)))
+}
+
 pub fn is_minus(word: &str) -> bool {
-    word.eq_ignore_ascii_case("minus") || word.eq_ignore_ascii_case("negative") || word == "минус"
+    ["minus", "negative", "moins", "menos", "meno", "miinus", "eksi"]
+        .iter()
+        .any(|minus| word.eq_ignore_ascii_case(minus))
+        || matches!(
+            word,
+            "mínus"
+                | "mínusz"
+                | "минус"
+                | "Минус"
+                | "мінус"
+                | "μείον"
+                | "âm"
+                | "سالب"
+                | "מינוס"
+                | "منفی"
+        )
+        || matches!(word, "माइनस" | "마이너스" | "영하")
 }
 
 /// False only for an ASCII word that no number begins with, ends with or holds.
 pub fn may_be_in_number(word: &str) -> bool {
     let link = matches!(word, "a" | "A" | "and" | "And" | "AND" | "of" | "point" | "y" | "et" | "x")
         || matches!(word, "to" | "or" | "bis" | "Komma" | "virgule" | "coma");
-    let scale = matches!(word, "k" | "K" | "m" | "M" | "mm" | "MM" | "b" | "B" | "T" | "Md" | "Mds");
+    let scale = matches!(word, "k" | "K" | "m" | "M" | "mm" | "MM" | "b" | "B" | "T" | "Md" | "Mds")
+        || matches!(word, "L" | "Cr" | "cr" | "Crs");
     let ordinal = word.eq_ignore_ascii_case("first") || word.eq_ignore_ascii_case("second");
-    link || scale || ordinal || is_minus(word) || units::is_currency_code(word) || is_known(word)
+    link || scale
+        || ordinal
+        || is_minus(word)
+        || money::is_word(word)
+        || money::scaled(word).is_some()
+        || is_known(word)
 }
