@@ -74,5 +74,6 @@ pub use views::audit::Audit;
 pub use views::explain::{Application, Explanation, Folded, Standing, Step};
 pub use views::export::RowFormat;
 pub use views::overview::Overview;
+pub use views::records::Record;
 #[cfg(feature = "report")]
 pub use views::report::{Report, ReportSettings};

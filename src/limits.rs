@@ -24,6 +24,12 @@ pub const BAD_LINES: usize = 100_000;
 /// Items in one reply.
 pub const REPLY_ITEMS: usize = 100_000;
 
+/// Bytes in the paths and quotes of all leaves of one reply, where each has a copy of those around it.
+pub const RECORD_LEAF_BYTES: usize = 64 * MIB;
+
+/// Columns in a table of records. A spreadsheet has few more.
+pub const RECORD_COLUMNS: usize = 16_000;
+
 /// Values in one JSON record, at any depth.
 pub const RECORD_VALUES: usize = 5_000_000;
 

@@ -39,6 +39,26 @@ impl Options {
         self
     }
 
+    /// Reads replies and rows through the mapping that this TOML text holds. A file in its `schema` is
+    /// relative to the working folder.
+    ///
+    /// ```
+    /// let options = groundrules::Options::default().map_text("reply = { shape = 'record' }");
+    /// ```
+    #[must_use]
+    pub fn map_text(mut self, toml: impl Into<String>) -> Self {
+        self.read.map_text = Some(toml.into());
+        self
+    }
+
+    /// Takes each JSON object of the logs for a model's [record](crate::Evaluation::records) of this document.
+    /// A value without a quote is looked for.
+    #[must_use]
+    pub fn against(mut self, document: impl Into<PathBuf>) -> Self {
+        (self.read.against, self.read.format) = (Some(document.into()), Some(Format::Rows));
+        self
+    }
+
     /// Reads files without a byte-order mark in this encoding, such as `gbk` or `windows-1252`.
     pub fn encoding(mut self, name: &str) -> Result<Self, Error> {
         let unknown = || Error::input(format!("there is no encoding `{name}`; try `windows-1252` or `gbk`"));

@@ -9,9 +9,18 @@
 ['quote_not_found']
 """
 
-from ._errors import Error, EvaluationError, InputError, LogWarning, NotFoundError, RulesError, RulesWarning
+from ._errors import (
+    Error,
+    EvaluationError,
+    InputError,
+    LogWarning,
+    NotFoundError,
+    RecordError,
+    RulesError,
+    RulesWarning,
+)
 from ._native import VERSION as __version__
-from ._policy import Policy, evaluate
+from ._policy import Policy, check_record, evaluate
 from ._result import Explanation, Result
 
 __all__ = [
@@ -22,9 +31,11 @@ __all__ = [
     "LogWarning",
     "NotFoundError",
     "Policy",
+    "RecordError",
     "Result",
     "RulesError",
     "RulesWarning",
     "__version__",
+    "check_record",
     "evaluate",
 ]

@@ -32,6 +32,10 @@ class NotFoundError(Error, LookupError):
     """There is no claim or relation of that name."""
 
 
+class RecordError(Error, ValueError):
+    """What was accepted is not the record that was asked for."""
+
+
 class RulesWarning(UserWarning):
     """What `groundrules check` warns of."""
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from . import _native
 from ._errors import LogWarning, RulesWarning, warn
+from ._records import Map, as_toml, row_and_options
 from ._result import Result
 from ._values import Path, is_path, paths_and_events, table_rows
 
@@ -22,7 +23,8 @@ Facts: TypeAlias = Path | Mapping[str, Any] | Iterable[Path | Mapping[str, Any]]
 class _Options(TypedDict, total=False):
     format: str | None
     sources: Path | None
-    map: Path | None
+    against: Path | None
+    map: Map | None
     encoding: str | None
     keep_going: bool
     max_rows: int | None
@@ -67,7 +69,8 @@ class Policy:
         *,
         format: str | None = None,
         sources: Path | None = None,
-        map: Path | None = None,
+        against: Path | None = None,
+        map: Map | None = None,
         encoding: str | None = None,
         keep_going: bool = False,
         max_rows: int | None = None,
@@ -79,12 +82,15 @@ class Policy:
             logs: A path, an event, or any number of both. An event is a dict, a Pydantic model, a
                 dataclass or one of LangExtract's documents. A data frame has an event in each row.
             facts: More tables, for this call alone.
+            map: The path of a mapping, or its tables as a dict.
             format: The command line's `--from`. Each other option stands for the flag of its name.
         """
         flags = {
             "format": format,
             "sources": sources,
-            "map": map,
+            "against": against,
+            "map": None if isinstance(map, Mapping) else map,
+            "map_text": as_toml(map) if isinstance(map, Mapping) else None,
             "encoding": encoding,
             "keep_going": keep_going,
             "max_rows": max_rows,
@@ -93,6 +99,28 @@ class Policy:
         result = Result(_with_facts(self._native, facts, encoding).evaluate(*paths_and_events(logs), flags))
         warn(result.warnings, LogWarning)
         return result
+
+    def check_record(
+        self,
+        record: object,
+        source: Path | None = None,
+        facts: Facts | None = None,
+        *,
+        text: str | None = None,
+        encoding: str | None = None,
+        **reply: Any,
+    ) -> Result:
+        """Checks each value of a model's record against its document. `result.record` is what was accepted.
+
+        Args:
+            record: A dict, a list, a dataclass, a Pydantic model, or the model's reply as text.
+            source: The path of the document.
+            facts: More tables, for this call alone.
+            text: The document's text, in place of a path.
+            reply: Keys of a mapping's `[reply]`, such as `quote="$.evidence"` or `schema=Invoice`.
+        """
+        row, options = row_and_options(record, source, text, reply)
+        return self.evaluate(row, facts, format="rows", encoding=encoding, **options)
 
     def __getstate__(self) -> str:
         return self._native.save()
@@ -106,6 +134,26 @@ def evaluate(
 ) -> Result:
     """Checks the rules, and judges `logs` by them. See `Policy` and `Policy.evaluate` for the arguments."""
     return Policy(rules, facts, encoding=options.get("encoding")).evaluate(logs, **options)
+
+
+def check_record(
+    record: object,
+    source: Path | None = None,
+    rules: Path | None = None,
+    facts: Facts | None = None,
+    *,
+    text: str | None = None,
+    encoding: str | None = None,
+    **reply: Any,
+) -> Result:
+    """Checks each value of a model's record against its document. See `Policy.check_record`.
+
+    >>> check_record({"rent": 1200, "rooms": 4}, text="The rent is 1,200 euros.").record
+    {'rent': 1200, 'rooms': None}
+    """
+    return Policy(rules, facts, encoding=encoding).check_record(
+        record, source, text=text, encoding=encoding, **reply
+    )
 
 
 def _is_rule_text(rules: str) -> bool:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from . import _native, _notebook
-from ._errors import LogWarning, warn
+from ._errors import LogWarning, RecordError, warn
+from ._records import Model, as_model
 from ._values import Path
 
 if TYPE_CHECKING:
@@ -60,6 +61,30 @@ class Result:
         """The lines of `groundrules eval --format jsonl`, in natural order of ids."""
         verdicts: list[dict[str, Any]] = self._parsed_once("verdicts", self._native.verdicts)
         return verdicts
+
+    @property
+    def record(self) -> Any:
+        """What was accepted of the only record, in its own shape. Each other value is `None`."""
+        rows = self.records()
+        if len(rows) == 1:
+            return rows[0]["record"]
+        if rows:
+            raise RecordError(f"there are {len(rows)} records; `records()` gives them all")
+        faults = [row["cause"] for row in self.query("reply_fault")]
+        raise RecordError("no reply was read as a record" + "".join(f": {fault}" for fault in faults[:1]))
+
+    @overload
+    def records(self) -> list[dict[str, Any]]: ...
+    @overload
+    def records(self, model: type[Model]) -> list[Model]: ...
+    def records(self, model: type[Model] | None = None) -> list[dict[str, Any]] | list[Model]:
+        """The lines of `groundrules eval --records`, or each record as an instance of a Pydantic `model`.
+
+        Raises:
+            RecordError: A record is no valid `model`, as when a required field was not accepted.
+        """
+        found = [(json.loads(row), forms) for row, *forms in self._native.records()]
+        return [row for row, _ in found] if model is None else [as_model(model, *each) for each in found]
 
     @property
     def questions(self) -> list[dict[str, Any]]:

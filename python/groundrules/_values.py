@@ -26,7 +26,7 @@ def paths_and_events(logs: Any) -> tuple[list[Path], str]:
     for number, item in enumerate([logs] if _is_single(logs) else _rows(logs), 1):
         if is_path(item):
             paths.append(item)
-        lines.append("" if is_path(item) else _json(item, "events", number))
+        lines.append("" if is_path(item) else to_json(item, "events", number))
     return paths, "\n".join(lines)
 
 
@@ -34,7 +34,7 @@ def table_rows(name: str, table: Any) -> list[str]:
     """Each row of a table as JSON."""
     if _is_single(table):
         raise InputError(f"<{name}>: a table in memory is a list of rows, or a data frame")
-    return [_json(row, name, number) for number, row in enumerate(_rows(table), 1)]
+    return [to_json(row, name, number) for number, row in enumerate(_rows(table), 1)]
 
 
 def _is_single(value: object) -> bool:
@@ -55,7 +55,7 @@ def _rows(table: Any) -> Iterable[Any]:
     return rows
 
 
-def _json(value: object, name: str, number: int) -> str:
+def to_json(value: object, name: str, number: int) -> str:
     try:
         return _ENCODER.encode(value)
     except (TypeError, ValueError, RecursionError) as cause:

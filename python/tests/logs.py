@@ -76,4 +76,6 @@ def as_row(verdict):
         },
         "left_out": match.get("left_out", []),
         "current_match": match.get("current"),
+        "path": verdict.get("path"),
+        "searched": match.get("searched", False),
     }

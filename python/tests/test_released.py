@@ -165,7 +165,9 @@ def test_errors_and_warnings_keep_their_classes(result):
 
 def test_the_package_has_the_command(command):
     arguments = ["verify", STORED / "gate/ledger.jsonl", "--rules", STORED / "gate/policy.dl"]
-    module = subprocess.run([sys.executable, "-m", "groundrules", *arguments], check=True, capture_output=True, text=True)
+    module = subprocess.run(
+        [sys.executable, "-m", "groundrules", *arguments], check=True, capture_output=True, text=True
+    )
     assert "intact" in module.stdout
     assert command(*arguments).stdout == module.stdout
 

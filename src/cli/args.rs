@@ -37,6 +37,9 @@ pub struct LogArgs {
     /// A folder with the sources' texts
     #[arg(long, value_name = "DIR")]
     pub sources: Option<PathBuf>,
+    /// Take each log for a model's record of this document, and look for its values there
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "sources"])]
+    pub against: Option<PathBuf>,
     /// A TOML mapping, for replies and rows of your own shape
     #[arg(long, value_name = "FILE")]
     pub map: Option<PathBuf>,
@@ -94,6 +97,7 @@ impl LogArgs {
         let options = Options::default().keep_going(self.keep_going).keep_replies(self.keeps_read_replies);
         let options = self.from.into_iter().fold(options, Options::format);
         let options = self.sources.iter().fold(options, Options::sources);
+        let options = self.against.iter().fold(options, Options::against);
         let options = self.map.iter().fold(options, Options::map);
         Ok(self.encoding.as_deref().into_iter().try_fold(options, Options::encoding)?)
     }
@@ -106,8 +110,12 @@ impl Shared {
 
     /// Fails if `output` is among the files that the command reads.
     pub fn protect_inputs(&self, output: &Path, logs: &[PathBuf]) -> Result<(), Failure> {
-        let (PolicyArgs { rules, facts, .. }, LogArgs { map, sources, .. }) = (&self.policy, &self.log);
-        output::protect_inputs(output, logs.iter().chain(facts).chain([rules]).chain(map).chain(sources))
+        let (PolicyArgs { rules, facts, .. }, LogArgs { map, sources, against, .. }) =
+            (&self.policy, &self.log);
+        output::protect_inputs(
+            output,
+            logs.iter().chain(facts).chain([rules]).chain(map).chain(sources).chain(against),
+        )
     }
 
     /// Reads the rules, the tables and the logs, and judges every claim. Warnings are printed.
@@ -148,6 +156,7 @@ impl Shared {
         flags.extend(max_rows.map(|rows| flag("max-rows", &rows.to_string())));
         flags.extend(from.map(|format| flag("from", &<&str>::from(format))));
         flags.extend(sources.iter().map(|path| flag("sources", path)));
+        flags.extend(self.log.against.iter().map(|path| flag("against", path)));
         flags.extend(map.iter().map(|path| flag("map", path)));
         flags.extend(encoding.iter().map(|name| flag("encoding", name)));
         flags.extend(keep_going.then_some(" --keep-going"));

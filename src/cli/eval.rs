@@ -15,6 +15,7 @@ use super::{Exit, Failure, output, summary};
 Examples:
   groundrules eval log.jsonl
   groundrules eval requests.jsonl results.jsonl --rules policy.dl --facts tables -o verdicts.csv
+  groundrules eval invoice.json --against invoice.pdf --records accepted.jsonl
   groundrules eval log.jsonl --fail-on refused,unknown")]
 pub struct Eval {
     /// Logs, read as one; `-` is standard input
@@ -26,6 +27,9 @@ pub struct Eval {
     /// Write a row for each claim to this file, in the format of its extension
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write a row for each record to this file, with null for each value that was not accepted
+    #[arg(long, value_name = "FILE")]
+    records: Option<PathBuf>,
     /// Split the summary
     #[arg(long, value_name = "FIELD", value_parser = one_of::<GroupBy>())]
     by: Option<GroupBy>,
@@ -78,7 +82,22 @@ impl Eval {
                 ));
             }
         }
+        if let Some(path) = &self.records {
+            RowFormat::of_file(path)?;
+            self.shared.protect_inputs(path, &self.logs)?;
+            if self.output.as_ref() == Some(path) {
+                return Err(Failure::new("`--records` and `-o` name the same file"));
+            }
+        }
         let evaluation = self.shared.judge(&self.logs)?;
+        if let Some(path) = &self.records {
+            evaluation.save_records(path)?;
+            if evaluation.records().next().is_none() {
+                output::warning(
+                    "no reply was read as a record; a mapping asks for that with `shape = \"record\"`",
+                );
+            }
+        }
         self.output.iter().try_for_each(|path| evaluation.save(path))?;
         match printed_rows.filter(|_| file.is_none()) {
             Some(format) => {

@@ -3,6 +3,7 @@
 //! `input` cuts a file into records, and `formats` translates each. A provider's requests and results wait
 //! for one another in `calls`. `read` drives it all; `export`, `retry` and `pieces` keep more than the log.
 
+mod against;
 mod calls;
 mod conversion;
 mod emitted;

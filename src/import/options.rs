@@ -35,6 +35,10 @@ pub struct ReadOptions {
     pub sources: Option<PathBuf>,
     /// A mapping, for replies and rows of another shape.
     pub map: Option<PathBuf>,
+    /// The same as text, in place of a file.
+    pub map_text: Option<String>,
+    /// The one document that all inputs are records of.
+    pub against: Option<PathBuf>,
     /// The encoding of files without a byte-order mark. By default it is UTF-8.
     pub encoding: Option<&'static Encoding>,
     /// Whether to keep each reply whose claims a mapping or an import read, so that an audit can compare them.

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use datalog::symbols::Symbols;
 
+use super::against::Document;
 use super::calls::{Again, Calls, Joiner};
 use super::emitted::Emitted;
 use super::formats::{Part, Translator, is_own_event};
@@ -69,14 +70,15 @@ pub fn gather<K: Kept>(
     options: &ReadOptions,
     symbols: Symbols,
 ) -> Result<(Gathered, Vec<(Place, K)>), ReadError> {
-    let mapping =
-        options.map.as_deref().map(|path| Mapping::load(path).map_err(|fault| fault.in_file(path.display())));
+    let document = options.against.as_deref().map(Document::open).transpose()?;
+    let mapping = Mapping::of(options, document.as_ref().map(|document| document.id.as_str()))?;
     let folder = options.sources.as_deref();
     let folder = folder
         .map(|path| SourceFolder::open(path).map_err(|error| Fault::from(error).in_file(path.display())));
     let reader = Reader {
         options,
-        mapping: mapping.transpose()?.unwrap_or_default(),
+        mapping,
+        document,
         folder: folder.transpose()?,
         files: inputs.iter().map(Input::name).collect(),
     };
@@ -100,6 +102,7 @@ pub fn gather<K: Kept>(
 struct Reader<'a> {
     options: &'a ReadOptions,
     mapping: Mapping,
+    document: Option<Document>,
     folder: Option<SourceFolder>,
     files: Vec<String>,
 }
@@ -198,10 +201,15 @@ impl Reader<'_> {
 
     /// A source that is named but not on record is the file of that name in the folder of sources.
     fn load_named_sources<K: Kept>(&self, state: &mut State<K>) -> Result<(), TableError> {
-        let Some(folder) = &self.folder else { return Ok(()) };
+        let folder = self.folder.as_ref().map(|folder| &folder.path);
+        let Some(folder) = folder.or(self.document.as_ref().map(|document| &document.folder)) else {
+            return Ok(());
+        };
         let mut sources = Vec::new();
         for (id, place) in state.events.unrecorded_sources() {
-            match folder.file(&id) {
+            let in_folder = self.folder.as_ref().map(|folder| folder.file(&id));
+            let file = self.document.as_ref().and_then(|document| document.file(&id)).map(Ok).or(in_folder);
+            match file.unwrap_or_else(|| Err("it is not the document of `--against`".into())) {
                 Ok(file) => {
                     let kind = self.mapping.source.kind.as_deref().into();
                     let members =
@@ -212,7 +220,7 @@ impl Reader<'_> {
             }
         }
         relay(in_groups(sources.into_iter(), GROUP), state, |parts, turn| {
-            self.deliver(parts, Vec::new(), &folder.path, turn)
+            self.deliver(parts, Vec::new(), folder, turn)
         });
         state.outcome()
     }

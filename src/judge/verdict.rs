@@ -48,6 +48,9 @@ pub struct Verdict<'a> {
     /// The claim's other fields by name. A list gives one pair for each item.
     #[serde(serialize_with = "as_object")]
     pub fields: Vec<(&'a str, &'a str)>,
+    /// For a leaf of a record, its JSON Pointer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<&'a str>,
 }
 
 /// An open question that keeps a claim unknown.
@@ -83,6 +86,9 @@ pub struct Match<'a> {
     /// For a stale claim, the level of the quote in the current revision.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub current: Option<&'static str>,
+    /// Whether the model gave no quote, so that any place here was found by a search for the value.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub searched: bool,
 }
 
 impl<'a> Verdict<'a> {
@@ -108,6 +114,7 @@ impl<'a> Verdict<'a> {
             needs: needs.iter().map(|need| Need::of(database, need)).collect(),
             evidence: Match::of(database, claim, position),
             fields: claim.fields.iter().map(|&(name, value)| (log.text(name), log.text(value))).collect(),
+            path: (!claim.path.is_empty()).then(|| log.text(claim.path)),
         }
     }
 }
@@ -157,6 +164,7 @@ impl<'a> Match<'a> {
             count: found.map_or(0, |found| found.count),
             left_out: is_elided.then(skipped).flatten().unwrap_or_default(),
             current: current.map(|found| found.level.into()),
+            searched: claim.is_searched,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Interns checked events, in the order of their files. Repeats and conflicts are still among them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use datalog::symbols::{Sym, Symbols};
 use hashbrown::{HashMap, HashSet};
@@ -175,8 +176,18 @@ impl Collected {
             self.expecting_claims.contains(&request) && as_claims.as_ref().is_some_and(|read| read.is_spent);
         let reply = body.reply.as_deref().filter(|_| is_first && !is_spent).map(Into::into);
         let fields = self.intern_pairs(fields);
-        let receipt =
-            Receipt { status: body.status, error, model, at: None, reply, fault: None, fields, place };
+        let record = body.reading.as_ref().and_then(|reading| reading.record.clone()).map(Arc::new);
+        let receipt = Receipt {
+            status: body.status,
+            error,
+            model,
+            at: None,
+            reply,
+            fault: None,
+            record,
+            fields,
+            place,
+        };
         Received { request, receipt, as_claims }
     }
 
@@ -205,7 +216,7 @@ impl Collected {
     fn claim(&mut self, texts: [Sym; 6], request: Sym, said: &Statement, place: Place) -> Claim {
         let [id, subject, property, value, quote, source] = texts;
         let (revision, origin, fields) = (Sym::EMPTY, Origin::Model, self.intern_pairs(&said.fields));
-        let start = said.start;
+        let (Statement { start, element, is_searched, .. }, [path]) = (said, self.intern([&said.path]));
         Claim {
             id,
             request,
@@ -217,7 +228,10 @@ impl Collected {
             revision,
             origin,
             is_in_reply: true,
-            start,
+            start: *start,
+            path,
+            element: *element,
+            is_searched: *is_searched,
             fields,
             place,
         }

@@ -262,6 +262,7 @@ pub fn statement<'a>(members: &Members<'a>, fields: Pairs<'a>) -> Result<Stateme
         subject: members.optional("subject")?.into(),
         start: if is_not_found { None } else { members.count("start")? },
         fields,
+        ..Statement::default()
     })
 }
 

@@ -8,6 +8,7 @@ pub mod event;
 pub mod identity;
 pub mod members;
 mod model;
+pub mod record;
 mod repeats;
 pub mod reply;
 mod resolve;

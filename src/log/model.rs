@@ -7,6 +7,8 @@ use jiff::Timestamp;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 use words::counted;
 
+use super::record::Record;
+
 /// All that a set of log files holds. Text that is absent is [`Sym::EMPTY`].
 #[derive(Clone, Debug)]
 pub struct Log {
@@ -38,6 +40,12 @@ impl Log {
     /// The first value of the field `name`, or the empty text.
     pub fn field(&self, fields: &Fields, name: &str) -> &str {
         fields.iter().find(|&&(other, _)| self.text(other) == name).map_or("", |&(_, value)| self.text(value))
+    }
+
+    /// The subject of the record that a claim is a leaf of. For any other claim, its own.
+    pub fn record_subject(&self, claim: &Claim) -> &str {
+        let subject = self.text(claim.subject);
+        &subject[..subject.len() - claim.element as usize]
     }
 
     /// `FILE:LINE`.
@@ -122,6 +130,8 @@ pub struct Receipt {
     pub reply: Option<Box<str>>,
     /// Why the outcome is `malformed`.
     pub fault: Option<Box<str>>,
+    /// The reply, if it was read as a record.
+    pub record: Option<Arc<Record>>,
     /// Includes the product's own, such as `_unwrapped` for each wrapping taken off the reply.
     pub fields: Fields,
     pub place: Place,
@@ -142,6 +152,12 @@ pub struct Claim {
     pub is_in_reply: bool,
     /// Where the claim says its quote starts, in code points. It only chooses among occurrences.
     pub start: Option<u32>,
+    /// For a leaf of a record, its JSON Pointer.
+    pub path: Sym,
+    /// How many bytes of `path` its subject has after that of its record.
+    pub element: u32,
+    /// Whether the model gave no quote, and the value is to be looked for in the source.
+    pub is_searched: bool,
     pub fields: Fields,
     /// Its own line, or that of the receipt whose reply holds it.
     pub place: Place,

@@ -137,6 +137,10 @@ impl Defaults<'_> {
             let asked_about = request.map(|request| request.subject).filter(|subject| !subject.is_empty());
             claim.subject = asked_about.unwrap_or(claim.source);
         }
+        if claim.element > 0 {
+            let element = &self.symbols.text(claim.path)[..claim.element as usize];
+            claim.subject = self.symbols.intern_shared(&[self.symbols.text(claim.subject), element].concat());
+        }
     }
 
     /// The revision of `source` among sorted `inputs`, if there is exactly one.

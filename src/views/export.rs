@@ -13,7 +13,7 @@ const BATCH: usize = 2048;
 const BATCHES_AT_ONCE: usize = 16;
 
 const CSV_HEADER: &str = "claim,status,subject,property,value,quote,source,revision,request,outcome,origin,\
-                          reasons,holds,needs,quote_match,value_match,start,end,count,fields\n";
+                          reasons,holds,needs,quote_match,value_match,start,end,count,fields,path,searched\n";
 
 /// A format for verdicts, with a row for each claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +125,7 @@ fn write_csv_row(table: &mut csv::Writer<Vec<u8>>, verdict: &Verdict) -> io::Res
         true => String::new(),
         false => as_object(&verdict.fields, serde_json::value::Serializer)?.to_string(),
     };
-    let cells: [&str; 20] = [
+    let cells: [&str; _] = [
         claim,
         verdict.status.into(),
         subject,
@@ -146,6 +146,8 @@ fn write_csv_row(table: &mut csv::Writer<Vec<u8>>, verdict: &Verdict) -> io::Res
         &number(evidence.end),
         &number(Some(evidence.count)),
         &fields,
+        verdict.path.unwrap_or_default(),
+        if evidence.searched { "true" } else { "false" },
     ];
     cells.iter().try_for_each(|cell| table.write_field(spreadsheet_safe(cell).as_bytes()))?;
     Ok(table.write_record(None::<&[u8]>)?)

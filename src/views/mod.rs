@@ -6,5 +6,6 @@ pub mod export;
 pub mod overview;
 #[cfg(feature = "parquet")]
 mod parquet;
+pub mod records;
 #[cfg(feature = "report")]
 pub mod report;

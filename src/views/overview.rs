@@ -6,6 +6,7 @@ use std::fmt;
 use words::page::{DIM, Page, STRONG, paint};
 use words::{counted, natural_order, percent, shortened};
 
+use super::records::overview::write_records;
 use crate::judge::MissingValue;
 use crate::{Counts, Evaluation, GroupBy, Status, Summary};
 
@@ -33,6 +34,7 @@ impl Evaluation {
     pub fn overview(&self, by: Option<GroupBy>) -> Overview {
         let (summary, mut page) = (Summary::of(self, by), Page::default());
         write_claims(&mut page, &summary.counts);
+        write_records(&mut page, self);
         write_requests(&mut page, self, &summary);
         write_bad_input(&mut page, self);
         write_missing_values(&mut page, &summary.missing_values);

@@ -35,6 +35,13 @@ impl Evaluation {
         })
     }
 
+    /// Each as its row, and its values with their quotes and without.
+    fn records(&self, py: Python) -> PyResult<Vec<(String, String, String)>> {
+        self.read(py, |judged| {
+            judged.records().map(|it| Ok((json(&it)?, it.with_quotes, it.record))).collect()
+        })
+    }
+
     /// As text and as JSON.
     fn explain(&self, py: Python, what: String) -> PyResult<(String, String)> {
         self.read(py, move |judged| {

@@ -26,7 +26,9 @@ pub struct Policy(pub Arc<groundrules::Policy>);
 pub struct Flags {
     format: Option<String>,
     sources: Option<PathBuf>,
+    against: Option<PathBuf>,
     map: Option<PathBuf>,
+    map_text: Option<String>,
     encoding: Option<String>,
     keep_going: bool,
     max_rows: Option<usize>,
@@ -107,6 +109,8 @@ impl Flags {
             self.format.as_deref().map(format_named).transpose()?.into_iter().fold(options, Options::format);
         let options =
             self.map.into_iter().fold(self.sources.into_iter().fold(options, Options::sources), Options::map);
+        let options = self.against.into_iter().fold(options, Options::against);
+        let options = self.map_text.into_iter().fold(options, Options::map_text);
         Ok(self.max_rows.into_iter().fold(options, Options::max_rows))
     }
 }

@@ -155,6 +155,12 @@ fn read_parts<'r>(text: &'r str, calls: &'r [String], is_cut: bool, joiner: &Joi
         Some(shape) => shape.read(part, is_cut),
         None => Reading::of(part, is_cut),
     };
+    if let Some(shape) =
+        joiner.mapping.reply.as_ref().filter(|shape| shape.reads_records() && calls.len() > 1)
+    {
+        // Paths must name one leaf each, so the calls are the elements of one record.
+        return shape.read(&format!("[{}{}", calls.join(","), if is_cut { "" } else { "]" }), is_cut);
+    }
     let beside = read(text, is_cut && calls.is_empty());
     let takes_prose = joiner.mapping.reply.as_ref().is_some_and(|shape| shape.takes_prose());
     let mut all = match calls {

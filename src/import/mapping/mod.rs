@@ -1,7 +1,9 @@
 //! A mapping: the user's description of replies, rows and prompts of their own shape.
 
+mod items;
 mod path;
 mod picker;
+mod record;
 mod schema;
 mod shape;
 mod source;
@@ -18,7 +20,8 @@ pub use shape::Shape;
 pub use source::SourceRules;
 pub use suggest::suggestion;
 
-use crate::files::{Fault, read_text};
+use super::options::ReadOptions;
+use crate::files::{Fault, TableError, read_text};
 
 const CLAIM_ROW: &[&str] = &[
     "id",
@@ -70,11 +73,36 @@ impl Default for Mapping {
 }
 
 impl Mapping {
-    pub fn load(path: &Path) -> Result<Self, Fault> {
-        let text = read_text(path)?;
-        Self::parse(&text, path.parent().unwrap_or(Path::new(""))).map_err(|Mistake(at, cause)| {
-            Fault::at(1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count() as u32, cause)
+    /// The mapping that the options give. `document` is the source of all records, if there is just one.
+    pub fn of(options: &ReadOptions, document: Option<&str>) -> Result<Self, TableError> {
+        let path = options.map.as_deref().unwrap_or(Path::new("<map>"));
+        let text = options
+            .map
+            .as_deref()
+            .map(read_text)
+            .transpose()
+            .map_err(|error| Fault::from(error).in_file(path.display()))?;
+        let text = text.as_deref().or(options.map_text.as_deref()).unwrap_or_default();
+        let parsed = Self::parse(text, path.parent().unwrap_or(Path::new("")));
+        let mapping = parsed.and_then(|mapping| document.into_iter().try_fold(mapping, Self::for_records_of));
+        mapping.map_err(|Mistake(at, cause)| {
+            let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count() as u32;
+            Fault::at(line, cause).in_file(path.display())
         })
+    }
+
+    /// Unless the mapping says more, each row is a whole record, and its values are looked for.
+    fn for_records_of(mut self, document: &str) -> Result<Self, Mistake> {
+        let table = |keys: &[(&str, &str)]| {
+            keys.iter().map(|&(key, value)| (key.to_owned(), Spanned::new(0..0, value.to_owned()))).collect()
+        };
+        if !self.describes_rows {
+            self.rows = Picker::new(table(&[("reply", "$")]), &["reply"], &[], &[], Path::new(""))?;
+            self.rows.fix("id", document.rsplit_once('.').map_or(document, |(stem, _)| stem));
+        }
+        self.rows.fix("source", document);
+        let searching = || Shape::new(table(&[("shape", "record"), ("quote", "$")]), Path::new(""));
+        Ok(Self { reply: Some(self.reply.map_or_else(searching, Ok)?), describes_rows: true, ..self })
     }
 
     fn parse(text: &str, folder: &Path) -> Result<Self, Mistake> {

@@ -77,8 +77,27 @@ impl Picker {
         Ok(picker)
     }
 
+    /// Makes `part` a constant, whatever the mapping says.
+    pub(super) fn fix(&mut self, part: &'static str, text: &str) {
+        self.rules.retain(|rule| rule.part != part);
+        self.rules.push(Rule { part, written: Some(text.into()), selector: Selector::Constant(text.into()) });
+    }
+
     pub fn maps(&self, part: &str) -> bool {
         self.written(part).is_some_and(|written| !written.is_empty())
+    }
+
+    /// Whether `part` is all that it is picked from.
+    pub fn takes_whole(&self, part: &str) -> bool {
+        self.written(part) == Some("$")
+    }
+
+    /// The name of the member that `part` is, if it is one.
+    pub fn member(&self, part: &str) -> Option<&str> {
+        match &self.rules.iter().find(|rule| rule.part == part)?.selector {
+            Selector::Member(name) => Some(name),
+            _ => None,
+        }
     }
 
     fn written(&self, part: &str) -> Option<&str> {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use hashbrown::HashMap;
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{ValidationError, Validator};
 use serde_json::Value;
@@ -10,6 +11,7 @@ use words::describe;
 use super::path::to_value;
 use crate::files::{Json, read_text};
 use crate::log::members::excerpt;
+use crate::log::record::pointer_to;
 
 /// Where the providers' response formats and tools keep their schema.
 const WRAPPERS: [&str; 6] = ["json_schema", "function", "schema", "input_schema", "parameters", "format"];
@@ -20,12 +22,15 @@ const HOPS: usize = 16;
 pub struct Schema(Validator);
 
 impl Schema {
-    /// `name` is a file, perhaps with a pointer to a part of it, as in `reply.json#/$defs/item`.
+    /// `name` is the schema's own text, or a file, perhaps with a pointer to a part of it, as in `reply.json#/$defs/item`.
     /// Without one, a schema of the whole reply is followed along the names in `to_items`.
     pub fn load(folder: &Path, name: &str, to_items: &[&str]) -> Result<Self, String> {
-        let (file, pointer) = name.split_once('#').unwrap_or((name, ""));
+        let is_inline = name.trim_start().starts_with('{');
+        let (file, pointer) =
+            if is_inline { ("{…}", "") } else { name.split_once('#').unwrap_or((name, "")) };
         let unusable = |cause: String| format!("cannot use the schema `{file}`: {}", excerpt(&cause));
-        let text = read_text(&folder.join(file)).map_err(|error| unusable(describe(&error)))?;
+        let text = if is_inline { Ok(name.to_owned()) } else { read_text(&folder.join(file)) };
+        let text = text.map_err(|error| unusable(describe(&error)))?;
         let schema = to_value(&Json::parse(&text).map_err(|error| unusable(error.to_string()))?);
         let (schema, pointer) = match pointer {
             "" => {
@@ -60,6 +65,44 @@ impl Schema {
             counts_members && error.instance_path().as_str().is_empty()
         };
         self.0.iter_errors(&alone).find(|error| !is_of_others(error)).map(|error| cause(&error))
+    }
+
+    /// What is wrong with the nodes of a record, by their pointers, and then what it lacks. Of a list, the
+    /// schema describes each element. The last `open_levels` nodes were cut, so they may lack anything.
+    pub fn record_faults(&self, record: &Json, open_levels: usize) -> (HashMap<String, String>, Vec<String>) {
+        let last_child = |(pointer, node): &(String, &'_ Json)| match node {
+            Json::List(elements) => Some(pointer_to(pointer, &elements.len().checked_sub(1)?.to_string())),
+            _ => Some(pointer_to(pointer, &node.members().last()?.0)),
+        };
+        let ends = std::iter::successors(Some((String::new(), record)), |end| {
+            last_child(end).zip(end.1.children().next_back())
+        });
+        let open: Vec<String> = ends.take(open_levels).map(|(pointer, _)| pointer).collect();
+        let parts: Vec<(String, Value)> = match record {
+            Json::List(all) => {
+                (0..).zip(all).map(|(index, one)| (format!("/{index}"), to_value(one))).collect()
+            }
+            _ => vec![(String::new(), to_value(record))],
+        };
+        let (mut faults, mut lacks) = (HashMap::new(), Vec::new());
+        for (stem, part) in &parts {
+            for error in self.0.iter_errors(part) {
+                let pointer = [stem, error.instance_path().as_str()].concat();
+                let cause = breach("record", &pointer, &error);
+                match error.kind() {
+                    ValidationErrorKind::AdditionalProperties { unexpected } => {
+                        faults.extend(
+                            unexpected.iter().map(|name| (pointer_to(&pointer, name), cause.clone())),
+                        );
+                    }
+                    _ if open.contains(&pointer) => {}
+                    ValidationErrorKind::Required { .. } => lacks.push(cause),
+                    _ if error.instance().as_array().is_some_and(Vec::is_empty) => lacks.push(cause),
+                    _ => _ = faults.entry(pointer).or_insert(cause),
+                }
+            }
+        }
+        (faults, lacks)
     }
 }
 
@@ -100,9 +143,10 @@ fn part_with(schema: &Value, pointer: String, keyword: &str) -> Option<String> {
 }
 
 fn cause(error: &ValidationError) -> String {
-    let place = match error.instance_path().as_str() {
-        "" => String::new(),
-        path => format!(" at `{}`", excerpt(path)),
-    };
-    format!("the item breaks the schema{place}: {}", excerpt(&error.to_string()))
+    breach("item", error.instance_path().as_str(), error)
+}
+
+fn breach(noun: &str, pointer: &str, error: &ValidationError) -> String {
+    let place = if pointer.is_empty() { String::new() } else { format!(" at `{}`", excerpt(pointer)) };
+    format!("the {noun} breaks the schema{place}: {}", excerpt(&error.to_string()))
 }

@@ -3,15 +3,17 @@
 use std::path::Path;
 
 use hashbrown::HashSet;
-use serde_json_path::JsonPath;
 
-use super::path::{self, Tree};
+use super::items::{Items, Nodes};
+use super::record::RecordReader;
 use super::{Mistake, Picker, Table};
 use crate::files::Json;
 use crate::log::members::{excerpt, pairs, whole_number};
+use crate::log::record::RecordKeys;
 use crate::log::reply::{Found, Item, Reading, check_item_count, find_json, without_fence, without_thinking};
 
 const PARTS: &[&str] = &["property", "value", "quote", "source", "subject", "start"];
+const RECORD_PARTS: &[&str] = &["value", "quote", "source", "subject"];
 
 /// The `[reply]` table of a mapping.
 pub struct Shape {
@@ -28,17 +30,9 @@ enum Layout {
     Object,
     /// A bare answer.
     Answer,
+    /// Objects and lists at any depth, whose leaves are the items.
+    Record,
 }
-
-/// Where the items are.
-struct Items {
-    written: String,
-    path: JsonPath,
-    /// The path without its last step, without its last two, and so on.
-    stems: Vec<JsonPath>,
-}
-
-type Nodes<'t> = Vec<&'t Json<'t>>;
 
 impl Shape {
     pub(super) fn new(mut table: Table, folder: &Path) -> Result<Self, Mistake> {
@@ -53,7 +47,8 @@ impl Shape {
             }
             "answer" if table.contains_key("items") => return Err(mistake("a bare answer has no `items`")),
             "answer" => Layout::Answer,
-            _ => return Err(mistake("`shape` must be one of `list`, `object`, `answer`")),
+            "record" => Layout::Record,
+            _ => return Err(mistake("`shape` must be one of `list`, `object`, `answer`, `record`")),
         };
         let items = table.remove("items");
         let items =
@@ -64,12 +59,25 @@ impl Shape {
             None if layout == Layout::List => vec!["claims"],
             None => Vec::new(),
         };
-        let picker = Picker::new(table, PARTS, &["shape", "items"], &to_items, folder)?;
+        let parts = if layout == Layout::Record { RECORD_PARTS } else { PARTS };
+        let picker = Picker::new(table, parts, &["shape", "items"], &to_items, folder)?;
+        let names_quote =
+            picker.member("quote").is_some() || picker.takes_whole("quote") || !picker.maps("quote");
+        if layout == Layout::Record && (picker.member("value").is_none() || !names_quote) {
+            return Err(mistake(
+                "in a record, `value` and `quote` each name one member, such as `$.evidence`",
+            ));
+        }
         Ok(Self { layout, items, picker })
     }
 
+    /// Whether a text beside a tool call would be read as a second answer.
     pub fn takes_prose(&self) -> bool {
-        self.layout == Layout::Answer
+        matches!(self.layout, Layout::Answer | Layout::Record)
+    }
+
+    pub fn reads_records(&self) -> bool {
+        self.layout == Layout::Record
     }
 
     /// Of a reply that `is_cut`, the whole items count.
@@ -78,6 +86,9 @@ impl Shape {
             without_thinking(reply)
                 .map(without_fence)
                 .map(|(answer, wrappings)| Reading::new(self.answer(answer, is_cut), wrappings))
+        } else if self.reads_records() {
+            find_json(reply, is_cut)
+                .and_then(|found| Ok(Reading { wrappings: found.wrappings, ..self.record(&found)? }))
         } else {
             find_json(reply, is_cut).map(|found| Reading::new(self.items(&found), found.wrappings))
         };
@@ -93,10 +104,45 @@ impl Shape {
         Ok(vec![self.checked(&answer, None)])
     }
 
-    fn items(&self, Found { json, open_levels, .. }: &Found) -> Result<Vec<Item<'static>>, String> {
-        let open: Nodes = std::iter::successors(Some(json), |node| node.children().next_back())
-            .take(*open_levels)
-            .collect();
+    /// Several nodes at `items` are one record, a list.
+    fn record(&self, found: &Found) -> Result<Reading<'static>, String> {
+        let nodes = self.items.as_ref().map_or(Ok(vec![&found.json]), |items| items.find(&found.json))?;
+        let open = open_nodes(found);
+        let open_levels = |node: &Json| open.iter().skip_while(|&&cut| !std::ptr::eq(cut, node)).count();
+        let (record, open_levels) = match nodes[..] {
+            [only] if only.scalar().is_none() && !self.items.as_ref().is_some_and(Items::takes_many) => {
+                (only.borrowed(), open_levels(only))
+            }
+            _ => {
+                let in_last = nodes.last().map_or(0, |last| open_levels(last));
+                (
+                    Json::List(nodes.iter().map(|node| node.borrowed()).collect()),
+                    in_last + usize::from(in_last > 0),
+                )
+            }
+        };
+        let (searches, usual) = (self.picker.takes_whole("quote"), RecordKeys::default());
+        let name = |part: &str| self.picker.member(part).map(str::to_owned);
+        let quote = if searches { usual.quote } else { name("quote").unwrap_or_default() };
+        let keys = RecordKeys { value: name("value").unwrap_or(usual.value), quote };
+        let mut reading =
+            RecordReader { keys, searches }.read(&record, open_levels, self.picker.schema.as_ref());
+        // A record's own member `subject` or `source` is data, unless the mapping names it.
+        if self.picker.maps("source") || self.picker.maps("subject") {
+            let picked = self.picker.pick(&record).map_err(|cause| format!("the record's {cause}"))?;
+            let mapped = |part| if self.picker.maps(part) { picked.get(part).text() } else { "" };
+            for item in &mut reading.items {
+                if let Item::Claim(leaf) = item {
+                    [leaf.source, leaf.subject] =
+                        ["source", "subject"].map(|part| mapped(part).to_owned().into());
+                }
+            }
+        }
+        Ok(reading)
+    }
+
+    fn items(&self, found: &Found) -> Result<Vec<Item<'static>>, String> {
+        let (json, open) = (&found.json, open_nodes(found));
         let is_whole = |node: &&Json| !open.iter().any(|cut| std::ptr::eq(*cut, *node));
         let found = match &self.items {
             Some(items) => items.find(json)?,
@@ -159,44 +205,20 @@ impl Shape {
         let mut item = Item::from_parts(parts, fields);
         if let Item::Claim(statement) = &mut item {
             statement.start = whole_number(picked.get("start").text());
+            if self.picker.takes_whole("quote") && statement.is_boolean() {
+                statement.quote = "".into();
+            }
+            statement.is_searched = self.picker.takes_whole("quote") && !statement.is_boolean();
         }
         item
     }
 }
 
-impl Items {
-    fn parse(written: &str) -> Result<Self, String> {
-        let path = path::parse(written)?;
-        let stems = written.rmatch_indices(['.', '[']).map(|(at, _)| &written[..at]);
-        // `$..name` looks everywhere, so no single place can say that the list was there and empty.
-        let stems = stems.filter(|_| !written.contains("..")).filter_map(|stem| JsonPath::parse(stem).ok());
-        Ok(Self { written: written.to_owned(), path, stems: stems.collect() })
-    }
-
-    /// The members that the path goes through, up to any filter.
-    fn names(&self) -> Vec<&str> {
-        let steps = self.written.split('?').next().unwrap_or_default().split(['$', '.', '[', ']', '\'', '"']);
-        steps.filter(|step| !matches!(*step, "" | "*") && step.parse::<isize>().is_err()).collect()
-    }
-
-    /// A list that is there and empty says that nothing was found. A reply without it says nothing.
-    fn find<'t>(&self, reply: &'t Json<'t>) -> Result<Nodes<'t>, String> {
-        let tree = Tree::new(reply);
-        let found = tree.find(&self.path);
-        if !found.is_empty() {
-            return Ok(found.into_iter().filter(|node| !node.is_null()).collect());
-        }
-        let mut reached = self.stems.iter().map(|stem| tree.find(stem)).enumerate();
-        let (steps, nodes) = reached.find(|(_, nodes)| !nodes.is_empty()).unwrap_or((1, vec![reply]));
-        let is_filtered = steps == 0 && self.written.ends_with(']') && self.written.contains('?');
-        let is_empty =
-            |node: &&Json| node.is_null() || node.is_list() && (is_filtered || node.elements().is_empty());
-        if nodes.iter().all(is_empty) {
-            Ok(found)
-        } else {
-            Err(format!("the reply has nothing at `{}`", self.written))
-        }
-    }
+/// The lists and objects that a cut left open, from the outermost in.
+fn open_nodes<'t>(found: &'t Found<'t>) -> Nodes<'t> {
+    std::iter::successors(Some(&found.json), |node| node.children().next_back())
+        .take(found.open_levels)
+        .collect()
 }
 
 /// A list stands for its elements.

@@ -12,7 +12,7 @@ const QUOTE_WORDS: [&str; 9] =
 /// One line of TOML; `None` for a reply that is broken, or that no mapping would help with.
 pub fn suggestion(reply: &str) -> Option<String> {
     let keys = match find_json(reply, false).map(|found| found.json) {
-        Ok(json) => list(&json).or_else(|| object(&json))?,
+        Ok(json) => record(&json).or_else(|| list(&json)).or_else(|| object(&json))?,
         Err(_) if reply.contains(['{', '[']) || reply.trim().is_empty() => return None,
         Err(_) => vec![("shape", "answer".into()), ("property", "answer".into()), ("quote", "$".into())],
     };
@@ -22,6 +22,44 @@ pub fn suggestion(reply: &str) -> Option<String> {
 }
 
 type Keys = Vec<(&'static str, String)>;
+
+/// For a nested reply, of which the other shapes would leave a part unread.
+fn record(reply: &Json) -> Option<Keys> {
+    let is_flat = |node: &Json| node.children().all(|child| child.children().next().is_none());
+    let is_item = |node: &Json, names_property: bool| {
+        let mut names = scalar_names(node);
+        let has_quote = take(&mut names, &QUOTE_WORDS).is_some();
+        let has_value = take(&mut names, &VALUE_WORDS).is_some();
+        let has_property = names_property && take(&mut names, &PROPERTY_WORDS).is_some();
+        let is_bare = names.len() <= usize::from(has_quote) * 2 && (has_quote || has_value);
+        is_flat(node) && (is_bare || has_property && has_quote)
+    };
+    let nested: Vec<&Json> = reply.children().filter(|child| child.is_object() || !is_flat(child)).collect();
+    let is_plain = match find_items(reply, "$".into()) {
+        Some((_, item)) => is_item(item, true) && (reply.is_list() || reply.members().len() == 1),
+        None => nested.iter().all(|member| is_item(member, false)) || reply.has("property"),
+    };
+    if is_plain || reply.get("claims").is_list() || reply.elements().iter().any(|item| item.has("property")) {
+        return None;
+    }
+    let quoted = first_quoted(reply);
+    let value = quoted.as_ref().and_then(|(_, others)| match others[..] {
+        [only] if only != "value" && VALUE_WORDS[..3].contains(&only) => {
+            Some(("value", format!("${}", step(only))))
+        }
+        _ => None,
+    });
+    let quote = quoted.map_or("$".into(), |(quote, _)| quote);
+    Some([("shape", "record".into())].into_iter().chain(value).chain([("quote", quote)]).collect())
+}
+
+/// The path of the first member that looks like a quote, and the names beside it.
+fn first_quoted<'t>(node: &'t Json<'t>) -> Option<(String, Vec<&'t str>)> {
+    let mut names = scalar_names(node);
+    take(&mut names, &QUOTE_WORDS)
+        .map(|quote| (quote, names))
+        .or_else(|| node.children().find_map(first_quoted))
+}
 
 fn list(reply: &Json) -> Option<Keys> {
     let (items, item) = find_items(reply, "$".into())?;

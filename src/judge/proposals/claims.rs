@@ -104,6 +104,9 @@ fn claim(
         origin,
         is_in_reply: false,
         start: None,
+        path: Sym::EMPTY,
+        element: 0,
+        is_searched: false,
         fields: fields.into_iter().map(|(name, value)| (symbols.intern_shared(name), value)).collect(),
         place,
     }

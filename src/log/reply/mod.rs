@@ -8,6 +8,7 @@ use std::borrow::Cow;
 pub use unwrap::{Found, Wrappings, find_json, without_fence, without_thinking};
 
 use super::members::{Pairs, excerpt, pairs};
+use super::record::Record;
 use crate::files::Json;
 use crate::limits::REPLY_ITEMS;
 
@@ -20,6 +21,8 @@ pub struct Reading<'a> {
     pub beside: Vec<String>,
     /// Why the reply cannot be read at all.
     pub fault: Option<String>,
+    /// The reply, if the items are its leaves.
+    pub record: Option<Record>,
 }
 
 #[derive(Debug)]
@@ -40,6 +43,19 @@ pub struct Statement<'a> {
     pub subject: Cow<'a, str>,
     pub start: Option<u32>,
     pub fields: Pairs<'a>,
+    /// For a leaf of a record, its JSON Pointer.
+    pub path: Cow<'a, str>,
+    /// The length of the part of `path` that names the nearest object in a list.
+    pub element: u32,
+    /// Whether the model gave no quote, and the value is to be looked for in the source.
+    pub is_searched: bool,
+}
+
+impl Statement<'_> {
+    /// No word of a source says `true` of a property, so a boolean is never looked for.
+    pub fn is_boolean(&self) -> bool {
+        ["true", "false"].iter().any(|word| self.value.trim().eq_ignore_ascii_case(word))
+    }
 }
 
 impl<'a> Reading<'a> {
@@ -167,7 +183,7 @@ impl<'a> Item<'a> {
         }
         let [property, value, quote, source, subject] =
             parts.map(|part| part.map(Json::into_text).unwrap_or_default());
-        Self::Claim(Statement { property, value, quote, source, subject, start: None, fields })
+        Self::Claim(Statement { property, value, quote, source, subject, fields, ..Statement::default() })
     }
 }
 

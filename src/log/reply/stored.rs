@@ -7,6 +7,10 @@ use super::{Item, Reading, Statement, Wrappings};
 use crate::files::Json;
 use crate::log::event::{READING, statement};
 use crate::log::members::{Members, Pairs};
+use crate::log::record::Record;
+
+const MEMBERS: &[&str] =
+    &["property", "value", "quote", "source", "subject", "start", "path", "element", "searched"];
 
 impl<'a> Reading<'a> {
     /// Each item is an object for a claim, null for nothing found, or the cause for a bad item.
@@ -20,6 +24,7 @@ impl<'a> Reading<'a> {
             ("items", Json::List(items.collect())),
             ("unwrapped", Json::List(self.wrappings.names().map(Json::from).collect())),
             ("fault", self.fault.as_deref().into()),
+            ("record", self.record.as_ref().map(Record::store).into()),
         ])
         .owned()
     }
@@ -29,11 +34,7 @@ impl<'a> Reading<'a> {
         let item = |item: &'a Json<'a>| match item {
             Json::Null => Ok(Item::Nothing),
             Json::Text(cause) => Ok(Item::Bad(cause.to_string())),
-            _ => {
-                let members =
-                    Members::of(item, "item", &["property", "value", "quote", "source", "subject", "start"])?;
-                statement(&members, members.fields()).map(Item::Claim)
-            }
+            _ => Statement::restore(item).map(Item::Claim),
         };
         let has = |name| stored.get("unwrapped").elements().iter().any(|taken| taken.text() == name);
         Ok(Self {
@@ -41,11 +42,22 @@ impl<'a> Reading<'a> {
             wrappings: Wrappings { fence: has("fence"), prose: has("prose"), think: has("think") },
             fault: stored.get("fault").scalar().map(str::to_owned),
             beside: Vec::new(),
+            record: Record::restore(stored.get("record")),
         })
     }
 }
 
-impl Statement<'_> {
+impl<'a> Statement<'a> {
+    fn restore(item: &'a Json<'a>) -> Result<Self, String> {
+        let members = Members::of(item, "item", MEMBERS)?;
+        let (path, element) = (members.optional("path")?, members.count("element")?.unwrap_or(0));
+        if !path.is_char_boundary(element as usize) {
+            return Err("the item's `element` is no part of its `path`".into());
+        }
+        let is_searched = *members.get("searched") == Json::Bool(true);
+        Ok(Self { path: path.into(), element, is_searched, ..statement(&members, members.fields())? })
+    }
+
     /// The members that a claim event has for it.
     pub fn to_json(&self) -> Json<'_> {
         Json::object([
@@ -56,6 +68,9 @@ impl Statement<'_> {
             ("subject", Json::filled(&self.subject)),
             ("start", self.start.map(|start| start as usize).into()),
             ("fields", fields_object(&self.fields)),
+            ("path", Json::filled(&self.path)),
+            ("element", (self.element > 0).then_some(self.element as usize).into()),
+            ("searched", self.is_searched.then_some(Json::Bool(true)).into()),
         ])
     }
 }

@@ -17,6 +17,7 @@ pub struct Leaf {
     texts: Vec<u8>,
     ends: Vec<usize>,
     numbers: Vec<i32>,
+    truths: Vec<bool>,
     definitions: Vec<i16>,
     repetitions: Vec<i16>,
     /// The levels of the next value.
@@ -34,6 +35,11 @@ impl Leaf {
     /// An offset or a count within one source, whose size limit is far below the largest `int32`.
     pub fn number(&mut self, number: u32) {
         self.numbers.push(number as i32);
+        self.close_value();
+    }
+
+    pub fn truth(&mut self, truth: bool) {
+        self.truths.push(truth);
         self.close_value();
     }
 
@@ -73,6 +79,8 @@ impl Leaf {
         let repetitions = (column.max_rep_level() > 0).then_some(&*self.repetitions);
         if let ColumnWriter::Int32ColumnWriter(writer) = &mut writer {
             writer.write_batch(&self.numbers, definitions, repetitions)?;
+        } else if let ColumnWriter::BoolColumnWriter(writer) = &mut writer {
+            writer.write_batch(&self.truths, definitions, repetitions)?;
         } else if let ColumnWriter::ByteArrayColumnWriter(writer) = &mut writer {
             let (all, starts) = (Bytes::from(self.texts), [0].iter().chain(&self.ends));
             let texts: Vec<ByteArray> =

@@ -35,9 +35,11 @@ pub const SCHEMA: &str = "message verdict {
     }
     required group left_out (LIST) { repeated group list { required binary element (STRING); } }
     optional binary current_match (STRING);
+    optional binary path (STRING);
+    required boolean searched;
 }";
 
-/// What a verdict adds to each `binary` and `int32` of the schema, in its order.
+/// What a verdict adds to each `binary`, `int32` and `boolean` of the schema, in its order.
 pub const LEAVES: &[fn(&mut Leaf, &Verdict)] = &[
     |leaf, it| leaf.text(it.claim),
     |leaf, it| leaf.text(<&str>::from(it.status)),
@@ -65,6 +67,8 @@ pub const LEAVES: &[fn(&mut Leaf, &Verdict)] = &[
     |leaf, it| leaf.each(fields(it), field_value),
     |leaf, it| leaf.each(&it.evidence.left_out, Leaf::text),
     |leaf, it| leaf.each(it.evidence.current, Leaf::text),
+    |leaf, it| leaf.each(it.path, Leaf::text),
+    |leaf, it| leaf.truth(it.evidence.searched),
 ];
 
 fn fields<'a>(verdict: &'a Verdict) -> impl Iterator<Item = &'a [(&'a str, &'a str)]> {

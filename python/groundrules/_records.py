@@ -1,0 +1,86 @@
+"""Records on their way in, as a row and a mapping, and on their way out, as the user's models."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from ._errors import InputError, RecordError
+from ._values import Path, to_json
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+Map: TypeAlias = Path | Mapping[str, Mapping[str, Any]]
+Model = TypeVar("Model")
+
+_MOST_FAULTS = 10
+
+
+def as_toml(mapping: Mapping[str, Any]) -> str:
+    """A mapping's tables as its file would have them. A `schema` may be a dict or a Pydantic class."""
+    lines = []
+    for name, table in mapping.items():
+        if not isinstance(table, Mapping):
+            raise InputError(f"<map>: `{name}` must be in one of the tables `reply`, `rows` and `source`")
+        lines.append(f"[{_quoted(name)}]")
+        lines += [f"{_quoted(key)} = {_quoted(value)}" for key, value in table.items() if value is not None]
+    return "\n".join(lines)
+
+
+def _quoted(value: Any) -> str:
+    value = value.model_json_schema() if hasattr(value, "model_json_schema") else value
+    text = os.fspath(value) if isinstance(value, str | os.PathLike) else to_json(value, "map", 1)
+    return json.dumps(text, ensure_ascii=False)
+
+
+def row_and_options(
+    record: object, source: Path | None, text: str | None, reply: Mapping[str, Any]
+) -> tuple[dict[str, object], dict[str, Any]]:
+    """What `evaluate` takes to check one record."""
+    if (source is None) == (text is None):
+        raise InputError("give either the path of the document, or its `text`")
+    if isinstance(source, str) and _is_text(source):
+        source, text = None, source
+    rows = {"reply": "$.reply", "source": "document"}
+    mapping = {"rows": rows, "reply": {"shape": "record", "quote": "$", **reply}}
+    return {"id": "record", "reply": record, "source_text": text}, {"map": mapping, "against": source}
+
+
+def _is_text(source: str) -> bool:
+    """A path may have spaces too, but then it exists or ends in an extension."""
+    is_path_like = bool(re.search(r"\.[A-Za-z]\w{0,7}$", source)) and "\n" not in source
+    return bool(re.search(r"\s", source)) and not is_path_like and not os.path.exists(source)
+
+
+def as_model(model: type[Model], row: Mapping[str, Any], forms: Iterable[str]) -> Model:
+    """The first of a record's `forms`, with its quotes and without them, that is a valid `model`."""
+    import pydantic
+
+    adapter, failures = pydantic.TypeAdapter(model), []
+    for form in dict.fromkeys(forms):
+        try:
+            return adapter.validate_json(form)
+        except pydantic.ValidationError as failure:
+            failures.append(failure)
+    nearest = min(failures, key=pydantic.ValidationError.error_count)
+    faults = list(dict.fromkeys(_fault(error, row) for error in nearest.errors()))
+    more = [f"and {len(faults) - _MOST_FAULTS} more"] if len(faults) > _MOST_FAULTS else []
+    name = getattr(model, "__name__", model)
+    raise RecordError(
+        f"the record of `{row['subject']}` is no `{name}`: " + "; ".join(faults[:_MOST_FAULTS] + more)
+    ) from nearest
+
+
+def _fault(error: ErrorDetails, row: Mapping[str, Any]) -> str:
+    """Pydantic's place may go on into a wrapper, or name a member of a union."""
+    path = "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in error["loc"])
+    causes = {"refused": "was refused", "unknown": "is still unknown", "empty": "was left empty by the model"}
+    for key, cause in causes.items():
+        for leaf in row[key]:
+            if f"{path}/".startswith(f"{leaf}/"):
+                return f"`{leaf}` is required, but {cause}"
+    return f"`{path}`: {error['msg']}"
