@@ -1,6 +1,6 @@
-//! What a `call`, and a question's `tool` and `asks`, declare. Only `tools` makes the calls.
+//! What a `call`, and a question's `tool`, `asks` and `shows`, declare. Only `tools` makes the calls.
 
-use datalog::check::{Kind, Program, Relation, RelationId, Type};
+use datalog::check::{Column, Kind, Program, Relation, RelationId, Type};
 use datalog::syntax::Diagnostic;
 use words::listed;
 
@@ -14,11 +14,17 @@ pub fn calls(program: &Program) -> Vec<RelationId> {
     (0..program.relations.len()).filter(|&id| program.relations[id].keyword == "call").collect()
 }
 
+/// The relation whose rows a question's tool is shown beside the key.
+pub fn shown_with(question: &Relation, program: &Program) -> Option<RelationId> {
+    let name = question.clause("shows")?;
+    if program.is_users(question.span) { program.find(name) } else { program.find_in_packs(name) }
+}
+
 /// The errors that the general checker cannot know of.
 pub fn errors(program: &Program) -> Vec<Diagnostic> {
     let error = |relation: &Relation| {
         let message = match relation.kind {
-            Kind::Question => question_fault(relation),
+            Kind::Question => question_fault(relation).or_else(|| shown_fault(relation, program)),
             _ if relation.keyword == "call" => call_fault(relation),
             _ => None,
         };
@@ -33,7 +39,22 @@ fn question_fault(question: &Relation) -> Option<String> {
     Some(format!("`asks` names `{{{stray}}}`, but the key has {}", listed(columns)))
 }
 
+fn shown_fault(question: &Relation, program: &Program) -> Option<String> {
+    let name = question.clause("shows")?;
+    let more = ["name", "text"].map(|name| Column { name: name.to_owned(), ty: Type::Text });
+    let columns = [question.key(), &more].concat();
+    shown_with(question, program).is_none_or(|shown| program.relations[shown].columns != columns).then(|| {
+        let names = listed(columns.iter().map(|column| &column.name));
+        format!("`shows` names `{name}`, which must be a relation with the columns {names}")
+    })
+}
+
 fn call_fault(call: &Relation) -> Option<String> {
+    if let Some(stray) =
+        stray_name(call.clause("tool").unwrap_or_default(), &Vec::from_iter(call.column_names()))
+    {
+        return Some(format!("`tool` names `{{{stray}}}`, but the call has {}", listed(call.column_names())));
+    }
     if let Some(other) = call.clause("expects").filter(|expects| !["claims", "data"].contains(expects)) {
         return Some(format!(
             "a call expects `claims` or `data`, not `{other}`; an answer needs a `question`"

@@ -13,10 +13,12 @@ pub const DIALECT: Dialect = Dialect {
     reserved: &["accept", "refuse", "hold", "outcome", "quote_match", "value_match", "is_current"],
     computed: &[("verdict", &["accept", "refuse", "hold"]), ("refusal", &["refuse"])],
     packs: &[
+        ("std.agreement", include_str!("../../rules/agreement.dl")),
         ("std.cautious", include_str!("../../rules/cautious.dl")),
         ("std.completion", include_str!("../../rules/completion.dl")),
         ("std.extract", include_str!("../../rules/extract.dl")),
         (STANDARD_PACK, include_str!("../../rules/grounded.dl")),
+        ("std.judges", include_str!("../../rules/judges.dl")),
         ("std.memory", include_str!("../../rules/memory.dl")),
         ("std.verbatim", include_str!("../../rules/verbatim.dl")),
     ],
@@ -67,6 +69,7 @@ pub const DIALECT: Dialect = Dialect {
         ("call", "expects"),
         ("question", "tool"),
         ("question", "asks"),
+        ("question", "shows"),
         ("guard", PREVENTS),
     ],
 };

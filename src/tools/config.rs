@@ -1,4 +1,4 @@
-//! Reads `groundrules.toml`, the only place where a tool is set.
+//! Reads `groundrules.toml`, the only file in which a tool is set.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use words::{describe, nearest};
 
 use super::endpoint::{Endpoint, chat_url};
+use super::function::Function;
 use crate::Error;
 use crate::files::{Json, read_text};
 
@@ -34,6 +35,7 @@ pub struct Tool {
 pub enum Way {
     Command { arguments: Vec<String>, folder: PathBuf },
     Endpoint(Endpoint),
+    Function(Function),
 }
 
 #[derive(Deserialize)]
@@ -90,6 +92,16 @@ impl Tools {
         })
     }
 
+    /// A function takes the place of the file's tool of its name.
+    pub fn with(mut self, functions: &BTreeMap<String, Function>) -> Self {
+        for (name, function) in functions {
+            let (settings, way) = (function.settings(), Way::Function(function.clone()));
+            self.tools
+                .insert(name.clone(), Tool { name: name.clone(), settings, timeout: Duration::MAX, way });
+        }
+        self
+    }
+
     pub fn find(&self, name: &str) -> Result<&Tool, String> {
         self.tools.get(name).ok_or_else(|| {
             let hint = match nearest(name, self.tools.keys().map(String::as_str)) {
@@ -104,7 +116,7 @@ impl Tools {
     pub fn secrets(&self) -> Vec<String> {
         let key = |tool: &Tool| match &tool.way {
             Way::Endpoint(endpoint) => endpoint.key().ok().flatten(),
-            Way::Command { .. } => None,
+            Way::Command { .. } | Way::Function(_) => None,
         };
         self.tools.values().filter_map(key).collect()
     }

@@ -2,10 +2,12 @@
 
 use std::io;
 use std::process::{Child, Command};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 /// The leader of each group that is running.
 static LEADERS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+/// Settles who handles signals, once for the whole process.
+static SIGNALS: Once = Once::new();
 
 /// A running command. Dropping it kills whatever is left of its group.
 pub struct Group {
@@ -50,14 +52,18 @@ fn kill_group(leader: u32) {
     }
 }
 
+/// For a host, such as Python, that must outlive Ctrl-C.
+pub fn leave_signals_alone() {
+    SIGNALS.call_once(|| {});
+}
+
 /// Ctrl-C does not reach another group, so it is passed on. A limit on the size of files becomes an
 /// error of the write that met it, as a full disk is.
 pub fn handle_signals() {
     #[cfg(unix)]
     {
         use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
-        static ONCE: std::sync::Once = std::sync::Once::new();
-        ONCE.call_once(|| {
+        SIGNALS.call_once(|| {
             let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else {
                 return;
             };

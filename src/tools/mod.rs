@@ -3,19 +3,22 @@
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "this is the one way out")]
 
 // A `run` finds the `pending` requests of a ledger, and its `session` gives each to a tool of the `config`:
-// a `command` or an `endpoint`. What comes back becomes a `receipt`.
+// a `command`, an `endpoint` or a `function`. What comes back becomes a `receipt`.
 mod chat;
 mod command;
 mod config;
 mod documents;
 mod endpoint;
+mod function;
 mod gate;
 mod group;
+mod judging;
 mod pending;
 mod process;
 mod receipt;
 mod run;
 mod session;
 
+pub use function::Function;
 pub use gate::{Gate, GateReport};
 pub use run::{Notice, Ran, Run};

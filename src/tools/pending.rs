@@ -7,15 +7,16 @@ use datalog::check::Relation;
 use datalog::engine::Wanted;
 use hashbrown::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
-use words::{counted, listed};
+use words::counted;
 
-use super::chat;
 use super::config::{Tool, Tools, Way};
+use super::{chat, judging};
 use crate::files::Json;
 use crate::judge::Database;
 use crate::judge::calls::{CALL, wanted_calls};
 use crate::log::{Outcome, Request};
 use crate::review::{OpenQuestion, QuestionKey, needs_of_calls, open_questions};
+use crate::template::fill;
 use crate::{Error, Evaluation};
 
 /// A request that has not been made.
@@ -24,6 +25,10 @@ pub struct Pending<'t> {
     pub tool: &'t Tool,
     /// All that the tool sees.
     pub row: Json<'static>,
+    /// What makes it this request and no other: the call's row, or the question without what it `shows`.
+    args: Json<'static>,
+    /// What its question `shows`.
+    context: Option<Json<'static>>,
     pub question: Option<QuestionKey>,
     name: String,
     expects: String,
@@ -51,7 +56,9 @@ impl<'t> Plan<'t> {
         let mut database = evaluation.database().clone();
         let mut notes = stuck_calls(&mut database)?;
         let open = open_questions(evaluation)?;
-        let mut wanted = rows_of_calls(&database, tools)?;
+        let wanted = wanted_calls(&database).map(|(declared, args)| Pending::of_call(declared, &args, tools));
+        let mut wanted: Vec<Pending> = wanted.collect::<Result<_, _>>()?;
+        judging::prepare(&open, &mut database)?;
         for OpenQuestion { question, .. } in open.iter().filter(|open| open.cause != "conflict") {
             let declared = question.declared(&database);
             match declared.clause("tool").map(|name| tools.find(name)) {
@@ -85,27 +92,31 @@ impl<'t> Plan<'t> {
 }
 
 impl<'t> Pending<'t> {
-    fn new(declared: &Relation, expects: &str, tool: &'t Tool, row: Json<'static>) -> Self {
-        let attempt = row.get("attempt").text().parse().unwrap_or(1);
+    fn new(declared: &Relation, expects: &str, tool: &'t Tool, args: Json<'static>) -> Self {
+        let attempt = args.get("attempt").text().parse().unwrap_or(1);
         let (name, expects, retry_of) =
-            (declared.name.clone(), expects.into(), row.get("retry_of").text().into());
-        Self { id: String::new(), tool, row, question: None, name, expects, attempt, retry_of }.identified()
+            (declared.name.clone(), expects.into(), args.get("retry_of").text().into());
+        let (id, row, context, question) = (String::new(), args.clone(), None, None);
+        Self { id, tool, row, args, context, question, name, expects, attempt, retry_of }.identified()
+    }
+
+    fn of_call(declared: &Relation, args: &Json, tools: &'t Tools) -> Result<Self, Error> {
+        let named = declared.clause("tool").unwrap_or(&declared.name);
+        let cells: Vec<_> = args.members().iter().map(|(name, cell)| (&**name, cell.to_text())).collect();
+        let tool = tools.find(&fill(named, &cells)).map_err(Error::input)?;
+        let mut call =
+            Self::new(declared, declared.clause("expects").unwrap_or("claims"), tool, args.owned());
+        // A column that chooses the tool is nothing for the tool to read.
+        let choosing = declared.column_names().filter(|column| named.contains(&format!("{{{column}}}")));
+        choosing.for_each(|column| call.row.remove(column));
+        Ok(call)
     }
 
     fn of_question(question: &QuestionKey, database: &Database, tool: &'t Tool) -> Self {
-        let declared = question.declared(database);
-        let prompt = format!(
-            "{}\nReply with JSON alone: {{\"answer\": \"...\", \"reason\": \"...\"}}. The answer is one of {}.",
-            question.words(database),
-            listed(declared.answers())
-        );
-        let row = Json::object([
-            ("question", declared.name.as_str().into()),
-            ("key", question.key_object(database)),
-            ("answers", Json::List(declared.answers().iter().map(|answer| answer.as_str().into()).collect())),
-            ("prompt", prompt.into()),
-        ]);
-        Self { question: Some(question.clone()), ..Self::new(declared, "answer", tool, row.owned()) }
+        let context = judging::context(question, database);
+        let [args, row] = [None, context.as_ref()].map(|context| judging::row(question, context, database));
+        let asked = Self::new(question.declared(database), "answer", tool, args);
+        Self { question: Some(question.clone()), row, context, ..asked }
     }
 
     fn again(self, earlier: &str, attempt: u32) -> Self {
@@ -117,7 +128,7 @@ impl<'t> Pending<'t> {
             (CALL, self.name.as_str().into()),
             ("expects", self.expects.as_str().into()),
             ("settings", self.tool.settings.borrowed()),
-            ("args", self.row.borrowed()),
+            ("args", self.args.borrowed()),
             ("retry_of", Json::filled(&self.retry_of)),
         ]);
         Self { id: HEXLOWER.encode(&Sha256::digest(format!("{identity:#}"))), ..self }
@@ -150,7 +161,8 @@ impl<'t> Pending<'t> {
             ("retry_of", Json::filled(&self.retry_of)),
             ("at", at.into()),
             ("settings", self.tool.settings.borrowed()),
-            ("args", self.row.borrowed()),
+            ("args", self.args.borrowed()),
+            ("context", self.context.as_ref().map(Json::borrowed).into()),
         ])
     }
 }
@@ -175,7 +187,7 @@ impl<'d> Record<'d> {
     fn last_try(&self, wanted: &Pending) -> Option<(&'d str, &'d Request)> {
         let log = self.database.log();
         let retry = |of: &str| {
-            let (retries, args) = (self.retries.get(of)?, wanted.row.to_text());
+            let (retries, args) = (self.retries.get(of)?, wanted.args.to_text());
             let has = |request: &Request, name: &str, value: &str| log.field(&request.fields, name) == value;
             retries
                 .iter()
@@ -196,14 +208,6 @@ fn has_ended_badly(request: &Request, wanted: &Pending) -> bool {
         Outcome::Malformed | Outcome::Truncated | Outcome::Declined => wanted.question.is_some(),
         Outcome::Succeeded | Outcome::Empty | Outcome::Missing => false,
     }
-}
-
-fn rows_of_calls<'t>(database: &Database, tools: &'t Tools) -> Result<Vec<Pending<'t>>, Error> {
-    let pending = |(declared, row): (&Relation, Json)| {
-        let tool = tools.find(declared.clause("tool").unwrap_or(&declared.name)).map_err(Error::input)?;
-        Ok(Pending::new(declared, declared.clause("expects").unwrap_or("claims"), tool, row.owned()))
-    };
-    wanted_calls(database).map(pending).collect()
 }
 
 /// Evaluates the calls, and tells of those that wait for something that `ask` does not list.

@@ -1,5 +1,6 @@
 //! Makes the calls that the rules want, round by round, until they want no more.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 use std::path::PathBuf;
 
@@ -7,13 +8,15 @@ use words::{counted, shortened};
 
 use super::config::Tools;
 use super::documents::new_sources;
+use super::function::Function;
+use super::group::leave_signals_alone;
 use super::pending::{Pending, Plan};
 use super::session::Session;
 use crate::files::Json;
 use crate::ledger::Ledger;
 use crate::{Error, Evaluation, Input, Options, Policy};
 
-/// What `run` does. Each field stands for the flag of its name.
+/// What `run` does. Most fields stand for the flag of their name.
 ///
 /// ```
 /// # use groundrules::{Options, Policy};
@@ -39,6 +42,13 @@ pub struct Run {
     pub jobs: NonZeroU8,
     /// Whether each call that failed is made once more, as a new request.
     pub retry: bool,
+    /// More logs, which are read with the ledger and never written.
+    pub logs: Vec<Input>,
+    /// Tools in this process, by name. Each takes the place of the file's tool of that name.
+    pub functions: BTreeMap<String, Function>,
+    /// Whether Ctrl-C kills the commands and then this process. Without it, stop a run with
+    /// [`Options::stopped_by`], and the calls under way are waited for.
+    pub handles_signals: bool,
 }
 
 /// What a run tells while it goes on.
@@ -82,7 +92,17 @@ impl Run {
     /// With the command's defaults.
     pub fn on(ledger: impl Into<PathBuf>) -> Self {
         let jobs = const { NonZeroU8::new(4).unwrap() };
-        Self { ledger: ledger.into(), add: Vec::new(), config: None, max_calls: 1000, jobs, retry: false }
+        Self {
+            ledger: ledger.into(),
+            add: Vec::new(),
+            config: None,
+            max_calls: 1000,
+            jobs,
+            retry: false,
+            logs: Vec::new(),
+            functions: BTreeMap::new(),
+            handles_signals: true,
+        }
     }
 
     /// The `request` events of the next round, as JSON. It neither calls nor writes anything.
@@ -93,7 +113,7 @@ impl Run {
         tell: impl Fn(Notice),
     ) -> Result<Vec<String>, Error> {
         let tools = self.checked_tools(options)?;
-        let mut logs = Vec::from_iter(self.ledger.exists().then(|| Input::path(&self.ledger)));
+        let mut logs = self.all_logs();
         if !self.add.is_empty() {
             let (database, warn) = (policy.clone().open(&logs, options)?, |text| tell(Notice::Warning(text)));
             let sources = new_sources(&self.add, options.read.encoding, &database, warn)?;
@@ -118,9 +138,13 @@ impl Run {
             // A misspelt name must not pass for a run with nothing to do.
             self.dry_run(policy, options, drop)?;
         }
-        let open = || Ledger::open(&self.ledger, warn);
-        let mut session = Session::start(open, tools.secrets(), self.jobs.get().into(), self.max_calls)?;
-        let logs = [Input::path(&self.ledger)];
+        if !self.handles_signals {
+            leave_signals_alone();
+        }
+        let (open, stop) = (|| Ledger::open(&self.ledger, warn), options.read.interrupt.clone());
+        let mut session =
+            Session::start(open, tools.secrets(), self.jobs.get().into(), self.max_calls, stop)?;
+        let logs = self.all_logs();
         let database = policy.clone().open(&logs, options)?;
         let sources = new_sources(&self.add, options.read.encoding, &database, warn)?;
         if let in_flight @ 1.. = session.close_earlier(&database)? {
@@ -145,6 +169,10 @@ impl Run {
         }
     }
 
+    fn all_logs(&self) -> Vec<Input> {
+        self.logs.iter().cloned().chain(self.ledger.exists().then(|| Input::path(&self.ledger))).collect()
+    }
+
     fn checked_tools(&self, options: &Options) -> Result<Tools, Error> {
         let (name, tools) = (self.ledger.display(), Tools::load(self.config.as_deref())?);
         let is_ledger = |file: &PathBuf| same_file::is_same_file(file, &self.ledger).unwrap_or(false);
@@ -153,7 +181,7 @@ impl Run {
         } else if self.add.iter().any(is_ledger) {
             Err(Error::input(format!("cannot add `{name}`: it is the ledger")))
         } else {
-            Ok(tools)
+            Ok(tools.with(&self.functions))
         }
     }
 }

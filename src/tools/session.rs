@@ -2,11 +2,13 @@
 //! before another takes its place.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 
 use hashbrown::HashSet;
 
-use super::config::Way;
+use super::config::{Tool, Way};
 use super::pending::Pending;
 use super::receipt::{Returned, interrupted};
 use super::{chat, command, group};
@@ -24,6 +26,7 @@ pub struct Session {
     secrets: Vec<String>,
     jobs: usize,
     calls_left: usize,
+    stop: Arc<AtomicBool>,
     /// The ids of the requests that it made.
     pub made: HashSet<String>,
     /// By tool: why it is not called again in this run.
@@ -37,10 +40,11 @@ impl Session {
         secrets: Vec<String>,
         jobs: usize,
         most_calls: usize,
+        stop: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
         group::handle_signals();
         let (made, unusable) = Default::default();
-        Ok(Self { ledger: open()?, secrets, jobs, calls_left: most_calls, made, unusable })
+        Ok(Self { ledger: open()?, secrets, jobs, calls_left: most_calls, stop, made, unusable })
     }
 
     pub fn ledger(&mut self) -> &mut Ledger {
@@ -49,6 +53,7 @@ impl Session {
 
     pub fn can_make(&self, request: &Pending) -> bool {
         self.calls_left > 0
+            && !self.stop.load(Ordering::Relaxed)
             && !self.unusable.contains_key(&request.tool.name)
             && !self.made.contains(&request.id)
     }
@@ -67,44 +72,58 @@ impl Session {
             self.ledger.reserve();
         }
         let (sender, ended) = channel();
-        let (mut waiting, mut in_flight, mut failure) = (pending.iter(), 0, None);
+        let (mut waiting, mut in_flight, mut failure) = (batches(pending).into_iter(), 0, None);
         std::thread::scope(|scope| {
             loop {
                 while failure.is_none()
                     && in_flight < self.jobs
-                    && let Some(request) = waiting.find(|request| self.can_make(request))
+                    && let Some(mut batch) = waiting.next()
                 {
-                    failure = self.ledger.append(&[request.event(Some(&now()))]).err();
+                    batch.retain(|request| self.can_make(request));
+                    batch.truncate(self.calls_left);
+                    let Some(&first) = batch.first() else { continue };
+                    failure = self.announce(&batch).err();
                     if failure.is_none() {
-                        self.made.insert(request.id.clone());
-                        (self.calls_left, in_flight) = (self.calls_left - 1, in_flight + 1);
+                        in_flight += 1;
                         let sender = sender.clone();
-                        scope.spawn(move || _ = sender.send((request, call(request))));
+                        scope.spawn(move || _ = sender.send((call(first.tool, &batch), batch)));
+                    }
+                    // A model in this process takes one batch at a time.
+                    if matches!(first.tool.way, Way::Function(_)) {
+                        break;
                     }
                 }
                 // After a failed write, the calls under way are still waited for.
-                let Some(Ok((request, returned))) = (in_flight > 0).then(|| ended.recv()) else { break };
+                let Some(Ok((returned, batch))) = (in_flight > 0).then(|| ended.recv()) else { break };
                 in_flight -= 1;
-                failure = self.record(request, returned, database, &unwritten).err().or(failure.take());
-                done();
+                let events = batch
+                    .iter()
+                    .zip(returned)
+                    .flat_map(|(request, returned)| self.events(request, returned, database));
+                let events: Vec<Json> = events.collect();
+                failure = self.ledger.append_or_keep(&events, &unwritten).err().or(failure.take());
+                batch.iter().for_each(|_| done());
             }
         });
         failure.map_or(Ok(()), Err)
     }
 
-    fn record(
-        &mut self,
-        request: &Pending,
-        returned: Returned,
-        database: &Database,
-        unwritten: impl FnOnce(&[Json]),
-    ) -> Result<(), Error> {
+    fn announce(&mut self, batch: &[&Pending]) -> Result<(), Error> {
+        let at = now();
+        self.ledger.append(&Vec::from_iter(batch.iter().map(|request| request.event(Some(&at)))))?;
+        self.made.extend(batch.iter().map(|request| request.id.clone()));
+        self.calls_left -= batch.len();
+        Ok(())
+    }
+
+    /// A call's receipt, and a judge's answer.
+    fn events(&mut self, request: &Pending, returned: Returned, database: &Database) -> Vec<Json<'static>> {
         let returned = returned.with_calls_as_reply(request.question.is_some());
         let (returned, at) = (returned.redacted(&self.secrets), now());
         if returned.is_unusable {
             self.unusable.insert(request.tool.name.clone(), returned.response.error.clone());
         }
-        let mut events = vec![returned.event(&request.id, &at)];
+        let mut events = vec![returned.event(&request.id, &at).owned()];
         if let (Some(question), ReceiptStatus::Succeeded) = (&request.question, returned.response.status) {
             let said = Said {
                 request: &request.id,
@@ -114,7 +133,7 @@ impl Session {
             };
             events.extend(said.answer_to(question, database));
         }
-        self.ledger.append_or_keep(&events, unwritten)
+        events
     }
 
     /// Closes what an earlier run left open: a request without its receipt, or a judge's receipt without
@@ -145,11 +164,36 @@ impl Session {
     }
 }
 
-fn call(Pending { tool, row, .. }: &Pending) -> Returned {
+/// A function gets several requests at a time, and any other tool one. Functions go first, so that nothing else
+/// is under way beside one.
+fn batches<'p, 't>(pending: &'p [Pending<'t>]) -> Vec<Vec<&'p Pending<'t>>> {
+    let (mut by_function, mut single) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    for request in pending {
+        match &request.tool.way {
+            Way::Function(function) => {
+                by_function.entry((&request.tool.name, function.batch_size.get())).or_default().push(request);
+            }
+            _ => single.push(vec![request]),
+        }
+    }
+    let batched =
+        by_function.iter().flat_map(|(&(_, size), requests)| requests.chunks(size).map(<[_]>::to_vec));
+    batched.chain(single).collect()
+}
+
+fn call(tool: &Tool, batch: &[&Pending]) -> Vec<Returned> {
+    let rows = batch.iter().map(|request| &request.row);
     match &tool.way {
-        Way::Command { arguments, folder } => command::call(arguments, folder, tool.timeout, row),
-        Way::Endpoint(to) => chat::body(&tool.settings, row)
-            .map_or_else(Returned::unusable, |body| to.call(&body, tool.timeout)),
+        Way::Function(function) => function.call(&Vec::from_iter(rows.map(Json::to_string))),
+        Way::Command { arguments, folder } => {
+            rows.map(|row| command::call(arguments, folder, tool.timeout, row)).collect()
+        }
+        Way::Endpoint(to) => {
+            let bodies = rows.map(|row| chat::body(&tool.settings, row));
+            bodies
+                .map(|body| body.map_or_else(Returned::unusable, |body| to.call(&body, tool.timeout)))
+                .collect()
+        }
     }
 }
 

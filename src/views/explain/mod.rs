@@ -30,6 +30,8 @@ pub(crate) const DEFAULT_DEPTH: usize = 12;
 /// A deeper tree could overflow the stack.
 const MOST_DEPTH: usize = 100;
 const NEAREST_IDS: usize = 3;
+/// The standard policy's claims that enough models agree with.
+const AGREED: &str = "agreed";
 
 /// Why a claim has its verdict, or why a row is or is not there.
 ///
@@ -170,6 +172,10 @@ pub(crate) fn claim_proofs(evaluation: &Evaluation, position: usize, builder: &m
         proofs.extend(rows.into_iter().map(|row| builder.objection(head, row)));
     }
     proofs.extend(acceptance);
+    // Agreement only keeps a hold away, so no proof above would name who agreed.
+    let is_agreed = |&agreed: &usize| status == Status::Accepted && model.table(agreed).find(&[id]).is_some();
+    let agreed = model.program.find_in_packs(AGREED).filter(is_agreed);
+    proofs.extend(agreed.map(|agreed| builder.acceptance(agreed, id)));
     proofs
 }
 

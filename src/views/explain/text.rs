@@ -213,6 +213,7 @@ pub fn proof_heading(proof: &Step, verdict: &Verdict) -> String {
         (Some("refuse"), _) => format!("May yet be refused: {label}"),
         (Some("hold"), Standing::Certain) => format!("Held: {label}"),
         (Some("hold"), _) => format!("Held for now: {label}"),
+        (Some(super::AGREED), _) => "Corroborated".to_owned(),
         (_, Standing::Certain) if status == Status::Accepted => {
             "Accepted, since no rule refuses or holds it, and".to_owned()
         }

@@ -111,3 +111,25 @@ fn a_missing_program_uses_up_no_attempt() {
     run().exits(0).prints(&["1 call made, 0 pending", "1 accepted"]);
     assert!(project.events("request").iter().all(|request| request["attempt"] == 1));
 }
+
+#[test]
+fn several_extractors_each_read_the_source_and_the_proof_names_who_agreed() {
+    let project = extracting("cat claim.json");
+    let tool =
+        |name: &str, model: &str| format!("[tools.{name}]\ncommand = ['sh', 'tool.sh']\nmodel = '{model}'\n");
+    project.write("groundrules.toml", tool("extractor", "ash") + &tool("second", "birch"));
+    project.write("policy.dl", project.read("policy.dl") + r#" corroborated("*", 2)."#);
+    project.go(&[]).exits(0).prints(&["1 call made", "1 held: not_corroborated"]);
+
+    project
+        .write("policy.dl", project.read("policy.dl") + r#" extractor("extractor"). extractor("second")."#);
+    project.go(&[]).exits(0).prints(&["1 call made", "2 accepted"]);
+    project.go(&[]).exits(0).prints(&["0 calls made"]);
+    let rows = project.json_lines("calls");
+    assert_eq!(rows[0], rows[1]);
+    project.run(&["eval", "log.jsonl", "--rules", "policy.dl", "--fail-on", "unknown"]).exits(0);
+
+    let claim = project.verdicts(&["log.jsonl", "--rules", "policy.dl"]).into_keys().next().unwrap();
+    let proof = project.run(&["explain", &claim, "log.jsonl", "--rules", "policy.dl"]).exits(0);
+    proof.prints(&["Corroborated", r#"gives("ash""#, r#"gives("birch""#]);
+}

@@ -85,3 +85,40 @@ fn without_its_tool_a_packs_question_goes_to_people_but_your_own_is_an_error() {
     project.write("policy.dl", r#"question ok(claim: text) -> "yes" | "no" tool "checker". accept(C) :- claim{id: C}, ok(C, "yes")."#);
     project.go(&[]).exits(2).says(&["sets no tool `checker`"]);
 }
+
+#[test]
+fn a_judge_reads_the_sentence_and_the_description_under_the_same_key_and_id() {
+    let project = judged("echo yes");
+    let id = project.go(&["--dry-run"]).exits(0).json()["id"].clone();
+    project.write("policy.dl", project.read("policy.dl") + r#" description("country", "where she lives")."#);
+    project.go(&[]).exits(0).prints(&["1 accepted"]);
+
+    let (row, request) = (&project.json_lines("calls")[0], &project.events("request")[0]);
+    assert_eq!([&row["sentence"], &row["description"]], ["Ada lives in Bern.", "where she lives"]);
+    assert_eq!(row["key"].as_object().unwrap().len(), 6);
+    let prompt = row["prompt"].as_str().unwrap();
+    assert!(
+        prompt.contains("\nsentence: Ada lives in Bern.\n") && prompt.contains("where she lives"),
+        "{prompt}"
+    );
+    assert_eq!(
+        [&request["id"], &request["prompt"], &request["context"]["sentence"]],
+        [&id, &row["prompt"], &row["sentence"]]
+    );
+}
+
+#[test]
+fn your_own_question_shows_only_what_it_declares() {
+    let rules = |clause: &str| {
+        format!(
+            r#"question ok(claim: text) -> "yes" | "no" tool "judge" {clause}.
+               accept(C) :- claim{{id: C}}, ok(C, "yes").
+               pub relation about(claim: text, name: text, text: text).
+               about(C, "place", Q) :- claim{{id: C, quote: Q}}."#
+        )
+    };
+    let asked = |clause| judged("").file("policy.dl", rules(clause)).go(&["--dry-run"]);
+    assert_eq!(asked("").exits(0).json()["context"], Value::Null);
+    assert_eq!(asked(r#"shows "about""#).exits(0).json()["context"], json!({"place": "in Bern"}));
+    asked(r#"shows "claim""#).exits(2).says(&["must be a relation with the columns `claim`, `name`, `text`"]);
+}
