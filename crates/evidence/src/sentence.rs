@@ -36,7 +36,7 @@ fn is_closer(c: char) -> bool {
 }
 
 /// Where the sentence ends, if the character at `at` ends one.
-fn end_at(text: &str, at: usize) -> Option<usize> {
+pub fn end_at(text: &str, at: usize) -> Option<usize> {
     let (before, mut chars) = (&text[..at], text[at..].chars());
     let mark = chars
         .next()

@@ -1,0 +1,177 @@
+//! Cuts a source into the units that hold things together: a table's rows, and the sentences of prose.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use crate::chars::{is_digit, is_line_break, rsplit_run};
+use crate::sentence::end_at;
+
+/// Bytes in a line that may have been broken only because the page ended.
+const FULL_LINE: usize = 40;
+/// Bytes in a label such as `Date of birth:`.
+const LONGEST_LABEL: usize = 40;
+
+/// A row of a table, a line of a list, or a sentence.
+struct Line {
+    bytes: Range<usize>,
+    /// Its part of [`Lines::cells`].
+    cells: Range<usize>,
+    /// What it shares with the other rows of its table, if anything tells.
+    look: Option<u64>,
+    /// Its first cell, or its words before a colon.
+    label: Option<u64>,
+}
+
+/// A cell by the number of those to its right, since a header often lacks the first.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub from_right: usize,
+    pub of: usize,
+}
+
+pub struct Lines<'a> {
+    text: &'a str,
+    lines: Vec<Line>,
+    /// Where each cell starts.
+    cells: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut all = Self { text, lines: Vec::new(), cells: Vec::new() };
+        let (mut start, mut at) = (0, 0);
+        let mut printed = text.split_inclusive(['\n', '\u{c}', '\u{2028}', '\u{2029}']).peekable();
+        while let Some(line) = printed.next() {
+            at += line.len();
+            if !printed.peek().is_some_and(|next| runs_on(line, next)) {
+                all.push_sentences(start..at);
+                start = at;
+            }
+        }
+        all
+    }
+
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// The number of the line that holds an offset.
+    pub fn at(&self, offset: usize) -> usize {
+        self.lines.partition_point(|line| line.bytes.start <= offset).saturating_sub(1)
+    }
+
+    /// `None` in a line that has no cells.
+    pub fn cell(&self, line: usize, offset: usize) -> Option<Cell> {
+        let starts = &self.cells[self.lines.get(line)?.cells.clone()];
+        let from_right = starts.len() - starts.partition_point(|&start| start <= offset);
+        (starts.len() > 1).then_some(Cell { from_right, of: starts.len() })
+    }
+
+    pub fn look_alike(&self, one: usize, other: usize) -> bool {
+        self.lines[one].look.is_some() && self.lines[one].look == self.lines[other].look
+    }
+
+    pub fn share_label(&self, one: usize, other: usize) -> bool {
+        self.lines[one].label.is_some() && self.lines[one].label == self.lines[other].label
+    }
+
+    /// The figures of some lines that are written like the one at `place`, such as with two decimals.
+    pub fn figures_like(&self, place: Range<usize>, lines: Range<usize>) -> impl Iterator<Item = usize> {
+        let wanted = figures(&self.text[place]).next().map(|(_, form)| form);
+        let start = self.lines[lines.start].bytes.start;
+        let text = &self.text[start..self.lines[lines.end].bytes.start];
+        figures(text).filter(move |&(_, form)| Some(form) == wanted).map(move |(at, _)| start + at)
+    }
+
+    fn push_sentences(&mut self, bytes: Range<usize>) {
+        let (text, mut start) = (&self.text[bytes.clone()], 0);
+        if cell_starts(text).nth(1).is_none() {
+            for (mark, _) in text.match_indices(['.', '!', '。', '！', '।', '۔']) {
+                if let Some(end) = end_at(text, mark).filter(|&end| end > start) {
+                    self.push(bytes.start + start..bytes.start + end);
+                    start = end;
+                }
+            }
+        }
+        self.push(bytes.start + start..bytes.end);
+    }
+
+    fn push(&mut self, bytes: Range<usize>) {
+        let (text, first) = (&self.text[bytes.clone()], self.cells.len());
+        if !text.contains(char::is_alphanumeric) {
+            return;
+        }
+        self.cells.extend(cell_starts(text).map(|start| bytes.start + start));
+        let cells = first..self.cells.len();
+        let before_colon = text.split_once(':').map(|(label, _)| label.trim());
+        let before_colon =
+            before_colon.filter(|label| label.len() <= LONGEST_LABEL && !label.contains(is_digit));
+        let first_cell = self.cells.get(first + 1).map(|&second| self.text[bytes.start..second].trim());
+        let label = before_colon.or(first_cell).map(hash);
+        let look = match (before_colon, cells.len()) {
+            (Some(_), _) => label,
+            (None, 2..) => Some(hash(cells.len())),
+            _ => text.contains(is_digit).then(|| hash(words_and_figures(text))),
+        };
+        self.lines.push(Line { bytes, cells, look, label });
+    }
+}
+
+/// Whether `next` goes on with the sentence of `line`.
+fn runs_on(line: &str, next: &str) -> bool {
+    let is_prose = |line: &str| cell_starts(line).nth(1).is_none();
+    let words = line.trim_end();
+    let last_word = rsplit_run(words, char::is_alphabetic).1;
+    let is_open = words.ends_with(',') || last_word.starts_with(char::is_lowercase);
+    let goes_on = next.trim_start().starts_with(char::is_lowercase) && !words.ends_with(is_digit);
+    let is_continued = goes_on || is_open && next.trim_end().ends_with('.') || words.ends_with(',');
+    words.len() >= FULL_LINE && is_continued && is_prose(line) && is_prose(next)
+}
+
+/// A tab, a bar or a wide gap parts two cells. One with only a sign, such as `$`, belongs to the next.
+fn cell_starts(line: &str) -> impl Iterator<Item = usize> {
+    let (mut gap, mut last) = (usize::MAX, '\n');
+    line.char_indices().filter_map(move |(at, c)| {
+        if c == '\t' || c == '|' {
+            gap = gap.saturating_add(2);
+        } else if c == ' ' {
+            // Typists leave two spaces after a sentence, and the next line may be indented.
+            gap = if gap < 2 && (".!?".contains(last) || is_line_break(last)) {
+                0
+            } else {
+                gap.saturating_add(1)
+            };
+        } else {
+            let starts = gap >= 2 && (c.is_alphanumeric() || "-–—".contains(c));
+            gap = if gap >= 2 && !starts { gap } else { 0 };
+            last = c;
+            return starts.then_some(at);
+        }
+        None
+    })
+}
+
+/// For each run of words or of figures, whether it is of figures.
+fn words_and_figures(line: &str) -> Vec<bool> {
+    let chunks = line.split_whitespace().filter(|chunk| chunk.contains(char::is_alphanumeric));
+    let mut runs: Vec<bool> = chunks.map(|chunk| !chunk.contains(char::is_alphabetic)).collect();
+    runs.dedup();
+    runs
+}
+
+/// Where each figure starts, with its last separator and the number of digits after it.
+fn figures(text: &str) -> impl Iterator<Item = (usize, (Option<char>, usize))> {
+    let chunks = text.split_inclusive(|c: char| !is_digit(c) && !".,:/".contains(c));
+    let placed = chunks.scan(0, |at, chunk| Some((std::mem::replace(at, *at + chunk.len()), chunk)));
+    placed.filter_map(|(at, chunk)| {
+        let start = chunk.find(is_digit)?;
+        let (before, digits) = rsplit_run(chunk[start..].trim_end_matches(|c| !is_digit(c)), is_digit);
+        Some((at + start, (before.chars().next_back(), digits.len())))
+    })
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
