@@ -7,8 +7,7 @@ use hashbrown::HashMap;
 use serde::Serialize;
 use words::{counted, natural_order, shortened};
 
-use super::records::{cell, read_records};
-use crate::files::Json;
+use crate::files::{Json, cell, read_rows};
 use crate::{Error, Status};
 
 /// What a claim says. The first three are the fact that an acceptance lets in.
@@ -211,7 +210,7 @@ fn names_in(list: &Json) -> Vec<String> {
 
 fn read_verdicts(path: &Path) -> Result<HashMap<String, Saved>, Error> {
     let mut verdicts = HashMap::new();
-    read_records(path, &[&["claim", "status"]], None, |_, record| {
+    read_rows(path, &[&["claim", "status"], &[]], None, |_, record| {
         let (Some(claim), Some(status)) = (cell(record, "claim")?, cell(record, "status")?) else {
             return Err("this is no verdict, which has `claim` and `status`; \
                         `groundrules eval LOG -o verdicts.jsonl` writes those of a log"

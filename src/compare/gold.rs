@@ -7,8 +7,7 @@ use evidence::{ValueLevel, match_value};
 use hashbrown::HashMap;
 use words::{listed, shortened};
 
-use super::records::{cell, read_records};
-use crate::files::{Fault, Json};
+use crate::files::{Fault, Json, cell, read_rows};
 use crate::{Error, Options, Verdict};
 
 const ID_COLUMNS: [&str; 3] = ["claim", "claim_id", "id"];
@@ -61,9 +60,9 @@ impl Gold {
     /// Reads CSV, TSV or JSON Lines, in the [encoding](Options::encoding) that `options` name.
     pub fn read(path: &Path, options: &Options) -> Result<Self, Error> {
         let mut headers: Vec<&[&str]> = LABEL_COLUMNS.iter().map(std::slice::from_ref).collect();
-        headers.extend([&[STATUS][..], &["property", "value"]]);
+        headers.extend([&[STATUS][..], &["property", "value"], &[]]);
         let mut records = Vec::new();
-        read_records(path, &headers, options.read.encoding, |line, record| {
+        read_rows(path, &headers, options.read.encoding, |line, record| {
             records.push((line, record.owned()));
             Ok(())
         })?;

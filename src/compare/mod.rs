@@ -17,7 +17,6 @@
 mod diff;
 mod diff_page;
 mod gold;
-mod records;
 mod replay;
 mod score;
 mod score_page;

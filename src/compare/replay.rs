@@ -5,11 +5,10 @@ use std::path::Path;
 
 use words::{natural_order, shortened};
 
-use super::records::{read_records, records_in};
-use crate::files::{Json, name_and_extension};
+use crate::files::{Json, Table, name_and_extension, read_rows};
 use crate::{Error, Evaluation, RowFormat};
 
-const HEADERS: &[&[&str]] = &[&["claim", "status"]];
+const HEADERS: &[&[&str]] = &[&["claim", "status"], &[]];
 
 /// By claim: the name and text of each of its cells.
 type Rows = BTreeMap<String, BTreeMap<String, String>>;
@@ -23,8 +22,9 @@ pub fn differences(path: &Path, evaluation: &Evaluation) -> Result<Vec<String>, 
     let format = if is_table { RowFormat::Csv } else { RowFormat::Jsonl };
     evaluation.write(format, &mut written).map_err(Error::input)?;
     let (mut saved, mut derived) = (Rows::new(), Rows::new());
-    read_records(path, HEADERS, None, |_, row| add(&mut saved, row))?;
-    records_in(Box::new(written.as_slice()), HEADERS, false, |_, row| add(&mut derived, row))
+    read_rows(path, HEADERS, None, |_, row| add(&mut saved, row))?;
+    Table::of(Box::new(written.as_slice()), HEADERS, "")
+        .and_then(|table| table.each_row(|_, row| add(&mut derived, row)))
         .map_err(|fault| Error::input(fault.in_file("the verdicts")))?;
     let lost = saved.keys().filter(|claim| !derived.contains_key(*claim));
     let mut found: Vec<String> = lost.map(|claim| format!("`{claim}` is no claim of the ledger")).collect();

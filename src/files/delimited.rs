@@ -1,25 +1,22 @@
 //! Reads CSV and TSV as spreadsheets and people save them: finds the header and its delimiter, then
-//! streams the rows. It never drops or pads a row that holds anything.
+//! streams the rows. It never pads a row, and never leaves one out in silence.
 
-use std::io::{self, Read};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use csv::StringRecord;
 use words::{counted, listed};
 
-use super::stream::{Stream, metered, peek};
-use super::table::Fault;
-use super::text::NOT_UTF8;
-use crate::limits::{MIB, RECORD_BYTES, TITLE_ROWS};
+use super::cells::Cells;
+use super::fault::Fault;
+use super::stream::{Stream, peek};
+use crate::limits::TITLE_ROWS;
 
 const HEAD_BYTES: usize = 1 << 16;
 
 /// How many cells a title fills at most, as in `Exported,2026-01-05`.
 const TITLE_CELLS: usize = 2;
 
-/// A row that is put after the file's last. An unclosed quote swallows it, which the csv crate allows.
-const LAST_ROW: &str = "\u{4}end of table\u{4}";
+const ABOVE_HEADER: &str = "this looks like a row, but stands above the header; move the header to the top, \
+    or if this is a title, put an empty row under it";
+const TAKEN_FOR_TITLE: &str = "this stands above the header, so it was taken for a title";
+const TAKEN_FOR_HEADER: &str = "this repeats the header, so it was taken for no row";
 
 /// A header's cell as it is compared: `Source ID` is `source_id`.
 pub fn column_name(cell: &str) -> String {
@@ -27,75 +24,143 @@ pub fn column_name(cell: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
 }
 
+/// Whether [`column_name`] is sure to leave this as it is.
+pub fn is_column_name(name: &str) -> bool {
+    name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+}
+
+/// Where `column` is among `names`. Its exact spelling outranks any other.
+pub fn position<'n>(
+    column: &str,
+    names: impl Iterator<Item = &'n str> + Clone,
+) -> Result<Option<usize>, String> {
+    let is_exact = names.clone().any(|name| name == column);
+    let is_respelt = |name: &str| {
+        !(is_column_name(name) && is_column_name(column)) && column_name(name) == column_name(column)
+    };
+    let mut found =
+        names.enumerate().filter(|&(_, name)| if is_exact { name == column } else { is_respelt(name) });
+    match (found.next(), found.next()) {
+        (_, Some(_)) => Err(format!("there are two columns named `{column}`")),
+        (only, None) => Ok(only.map(|(at, _)| at)),
+    }
+}
+
 /// A table whose header has been read.
 pub struct Delimited<'a> {
     /// The header's cells, up to the last that has a name.
     pub header: Vec<String>,
     pub header_line: u32,
-    /// The lines above the header that are as wide as it is, and too full for a title.
-    pub rows_above: Vec<u32>,
-    reader: csv::Reader<Stream<'a>>,
-    record: StringRecord,
-    line_end: &'static str,
-    /// Tabs are written by programs, whose spaces are meant. Elsewhere spaces around a cell are padding.
-    trims: bool,
-    row_bytes: Arc<AtomicUsize>,
+    /// Lines that might have been rows, each with what it was taken for.
+    pub left_out: Vec<(u32, &'static str)>,
+    /// The titles that are as wide as a row, but lack a cell that the header was found by.
+    sparse_titles: Vec<Title>,
+    cells: Cells<'a>,
+}
+
+/// A row above the header.
+struct Title {
+    line: u32,
+    is_filled: Vec<bool>,
+    /// Whether an empty row is between it and the header. No sorting puts one there.
+    stands_apart: bool,
 }
 
 impl<'a> Delimited<'a> {
-    /// The header is the first row that names all `columns`, or without any, the first of the widest rows.
-    pub fn open(stream: Stream<'a>, columns: &[&str], prefers_tabs: bool) -> Result<Self, Fault> {
+    /// The header is the first row that names all columns of one of `headers`, which are tried in order.
+    /// An empty one stands for the first of the widest rows.
+    pub fn open(stream: Stream<'a>, headers: &[&[&str]], prefers_tabs: bool) -> Result<Self, Fault> {
         let (head, stream) = peek(stream, HEAD_BYTES)?;
-        let delimiters = if prefers_tabs { b"\t,;|" } else { b",;\t|" };
-        let (delimiter, titles) = find_header(&head, delimiters, columns)?;
-        let line_end = match memchr::memchr(b'\n', &head) {
-            Some(at) if head[..at].ends_with(b"\r") => "\r\n",
-            None if head.contains(&b'\r') => "\r",
-            _ => "\n",
-        };
-        let row_bytes = Arc::new(AtomicUsize::new(0));
-        let last_row = io::Cursor::new([line_end, LAST_ROW, line_end].concat());
-        let reader = reader(limited(Box::new(stream.chain(last_row)), Arc::clone(&row_bytes)), delimiter);
-        let record = StringRecord::new();
-        let mut table = Self {
-            header: Vec::new(),
-            header_line: 0,
-            rows_above: Vec::new(),
-            reader,
-            record,
-            line_end,
-            trims: true,
-            row_bytes,
-        };
-        let mut full_titles = Vec::new();
-        for _ in 0..titles {
-            let line = table.advance()?.unwrap_or_default();
-            let is_full = table.cells().filter(|cell| !cell.is_empty()).count() > TITLE_CELLS;
-            full_titles.extend(is_full.then_some((line, table.record.len())));
+        let (head, delimiters) =
+            (String::from_utf8_lossy(&head), if prefers_tabs { b"\t,;|" } else { b",;\t|" });
+        let find = |columns| find_header(&head, delimiters, columns).map(|found| (columns, found));
+        let (&last, earlier) = headers.split_last().unwrap_or((&const { [].as_slice() }, &[]));
+        let (columns, (delimiter, header_line)) =
+            earlier.iter().find_map(|&columns| find(columns).ok()).map_or_else(|| find(last), Ok)?;
+
+        let (mut cells, mut titles) = (Cells::new(stream, delimiter), Vec::<Title>::new());
+        while let Some(line) = cells.advance()?.filter(|&line| line < header_line) {
+            let is_filled: Vec<_> = cells.all().map(|cell| !cell.is_empty()).collect();
+            match is_filled.contains(&true) {
+                true => titles.push(Title { line, is_filled, stands_apart: false }),
+                false => titles.iter_mut().for_each(|title| title.stands_apart = true),
+            }
         }
-        table.header_line = table.advance()?.unwrap_or_default();
-        let as_wide = full_titles.into_iter().filter(|&(_, width)| width == table.record.len());
-        table.rows_above = as_wide.map(|(line, _)| line).collect();
-        table.header = table.cells().map(str::to_owned).collect();
-        table.trims = delimiter != b'\t' || !table.header.iter().eq(&table.record);
-        let unnamed = table.header.iter().rev().take_while(|name| name.is_empty()).count();
-        table.header.truncate(table.header.len() - unnamed);
+        // Tabs are written by programs, whose spaces are meant.
+        cells.trims = delimiter != b'\t' || cells.is_padded();
+        let mut header: Vec<_> = cells.all().map(str::to_owned).collect();
+        header.truncate(header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
+        let mut table = Self { header, header_line, left_out: Vec::new(), sparse_titles: Vec::new(), cells };
+        titles.into_iter().try_for_each(|title| table.check_title(title, columns))?;
         Ok(table)
     }
 
-    /// Moves to the next row that holds anything, and gives its line.
+    fn check_title(&mut self, title: Title, columns: &[&str]) -> Result<(), Fault> {
+        let Title { line, is_filled, stands_apart } = &title;
+        if is_filled.get(self.header.len()..).is_none_or(|beyond| beyond.contains(&true)) {
+            return Ok(());
+        }
+        let is_full = is_filled.iter().filter(|&&is_filled| is_filled).count() > TITLE_CELLS;
+        let fills = |column: &&str| matches!(self.position(column), Ok(Some(at)) if is_filled[at]);
+        match !columns.is_empty() && columns.iter().all(fills) {
+            true if is_full || !stands_apart => return Err(Fault::at(*line, ABOVE_HEADER)),
+            false if !is_full => self.sparse_titles.push(title),
+            _ => self.left_out.push((*line, TAKEN_FOR_TITLE)),
+        }
+        Ok(())
+    }
+
+    /// For a table whose rows may have any cell empty, so that only its place tells a title from a row.
+    pub fn doubt_titles(&mut self) -> Result<(), Fault> {
+        if let Some(title) = self.sparse_titles.iter().find(|title| !title.stands_apart) {
+            return Err(Fault::at(title.line, ABOVE_HEADER));
+        }
+        self.left_out.extend(self.sparse_titles.iter().map(|title| (title.line, TAKEN_FOR_TITLE)));
+        Ok(())
+    }
+
+    pub fn position(&self, column: &str) -> Result<Option<usize>, Fault> {
+        position(column, self.header.iter().map(String::as_str))
+            .map_err(|cause| Fault::at(self.header_line, cause))
+    }
+
+    /// Moves to the next row that holds anything, and gives its line. Files that were put together
+    /// repeat their header, which is no row.
     pub fn next_row(&mut self) -> Result<Option<u32>, Fault> {
-        while let Some(line) = self.advance()? {
-            if !self.record.as_slice().trim_start().is_empty() {
+        while let Some(line) = self.cells.advance()? {
+            if self.cells().any(|cell| !cell.trim_start().is_empty()) && !self.is_header_again(line)? {
                 return Ok(Some(line));
             }
         }
         Ok(None)
     }
 
+    fn is_header_again(&mut self, line: u32) -> Result<bool, Fault> {
+        let first = self.cell(0).trim_start_matches('\u{feff}').trim_matches('"');
+        if !self.header.iter().any(|name| name.eq_ignore_ascii_case(first)) || self.check_width().is_err() {
+            return Ok(false);
+        }
+        let mut names: Vec<_> = self.header.iter().map(|name| column_name(name)).collect();
+        let mut again: Vec<_> = self.cells().take(names.len()).map(column_name).collect();
+        if again == names {
+            // A single word may as well be a value.
+            self.left_out.extend((names.len() == 1).then_some((line, TAKEN_FOR_HEADER)));
+            return Ok(true);
+        }
+        names.sort();
+        again.sort();
+        match again == names {
+            true => Err(Fault::at(
+                line,
+                "the header comes again with its columns in another order; split the file",
+            )),
+            false => Ok(false),
+        }
+    }
+
     /// Fails if this row has fewer cells than the header, or text beyond it.
     pub fn check_width(&self) -> Result<(), String> {
-        let (cells, width) = (self.record.len(), self.header.len());
+        let (cells, width) = (self.cells.width(), self.header.len());
         if cells == width || cells > width && self.cells().skip(width).all(str::is_empty) {
             return Ok(());
         }
@@ -103,95 +168,44 @@ impl<'a> Delimited<'a> {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
-        (0..self.record.len()).map(|at| self.cell(at))
+        self.cells.all()
     }
 
     pub fn cell(&self, at: usize) -> &str {
-        let cell = self.record.get(at).unwrap_or_default();
-        if !self.trims {
-            return cell;
-        }
-        // After a space, as in `a, "b"`, the csv crate takes quotes for text.
-        let unquoted =
-            cell.strip_prefix(' ').and_then(|rest| rest.trim().strip_prefix('"')?.strip_suffix('"'));
-        unquoted.unwrap_or(cell.trim())
-    }
-
-    fn advance(&mut self) -> Result<Option<u32>, Fault> {
-        self.row_bytes.store(0, Ordering::Relaxed);
-        let before = self.reader.position().line();
-        let outcome = self.reader.read_record(&mut self.record);
-        let line = self.line(before);
-        match outcome.map_err(csv::Error::into_kind) {
-            Err(csv::ErrorKind::Io(error)) => Err(error.into()),
-            Err(_) => Err(Fault::at(line, NOT_UTF8)),
-            Ok(false) => Ok(None),
-            Ok(true) if self.record.as_slice() == LAST_ROW => Ok(None),
-            Ok(true) if self.record.as_slice().trim_ascii_end().ends_with(LAST_ROW) => {
-                Err(Fault::at(line + u32::from(self.line_end == "\n"), "a quote in this row is never closed"))
-            }
-            Ok(true) => Ok(Some(line)),
-        }
-    }
-
-    /// Counts back from the row's end, since the csv crate puts its start before any blank lines.
-    fn line(&self, before: u64) -> u32 {
-        let after = self.reader.position();
-        if self.line_end == "\r" {
-            return after.record() as u32;
-        }
-        let within = match after.line() - before {
-            0 | 1 => 0,
-            _ => memchr::memchr_iter(b'\n', self.record.as_slice().as_bytes()).count() as u64,
-        };
-        after.line().saturating_sub(within + u64::from(self.line_end == "\n")) as u32
+        self.cells.cell(at)
     }
 }
 
-fn reader<R: Read>(stream: R, delimiter: u8) -> csv::Reader<R> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .buffer_capacity(HEAD_BYTES)
-        .from_reader(stream)
-}
-
-fn limited(stream: Stream<'_>, row_bytes: Arc<AtomicUsize>) -> Stream<'_> {
-    metered(stream, move |count| match row_bytes.fetch_add(count, Ordering::Relaxed) {
-        0..=RECORD_BYTES => Ok(()),
-        _ => Err(io::Error::other(format!("a row is past the limit of {} MiB", RECORD_BYTES / MIB))),
-    })
-}
-
-/// The delimiter, and the number of rows above the header.
-fn find_header(head: &[u8], delimiters: &[u8], columns: &[&str]) -> Result<(u8, usize), Fault> {
+/// The delimiter, and the header's line.
+fn find_header(head: &str, delimiters: &[u8], columns: &[&str]) -> Result<(u8, u32), Fault> {
     let wanted: Vec<_> = columns.iter().map(|column| column_name(column)).collect();
-    let mut best: Option<(usize, u8, usize, Vec<String>)> = None;
+    let mut best: Option<(usize, u8, u32, Vec<String>)> = None;
     for &delimiter in delimiters {
-        let rows = reader(head, delimiter).into_byte_records().map_while(Result::ok).take(TITLE_ROWS + 1);
-        for (titles, row) in rows.enumerate() {
-            let names = row.iter().map(|cell| column_name(&String::from_utf8_lossy(cell)));
-            let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+        let (mut cells, mut rows) = (Cells::new(Box::new(head.as_bytes()), delimiter), 0);
+        while rows <= TITLE_ROWS
+            && let Ok(Some(line)) = cells.advance()
+        {
+            let names: Vec<_> = cells.all().map(column_name).filter(|name| !name.is_empty()).collect();
             let found = wanted.iter().filter(|column| names.contains(column)).count();
             let score = if wanted.is_empty() { names.len() } else { found };
-            let is_better = |(other, _, above, _): &(usize, u8, usize, _)| (score, *above) > (*other, titles);
+            let is_better = |(other, _, above, _): &(usize, u8, u32, _)| (score, *above) > (*other, line);
+            rows += usize::from(!names.is_empty());
             if !names.is_empty() && best.as_ref().is_none_or(is_better) {
-                best = Some((score, delimiter, titles, names));
+                best = Some((score, delimiter, line, names));
             }
         }
     }
     match best {
-        Some((score, delimiter, titles, _)) if score >= wanted.len() => Ok((delimiter, titles)),
-        _ if head.contains(&0) => {
+        Some((score, delimiter, line, _)) if score >= wanted.len() => Ok((delimiter, line)),
+        _ if head.contains('\0') => {
             Err(Fault::whole("this is no text; for UTF-16, pass `--encoding utf-16le`"))
         }
+        None if head.contains('"') => Err(Fault::whole("a quote in the first row is never closed")),
         None => Err(Fault::whole(format!("the table is empty; it needs a header with {}", listed(columns)))),
-        Some((_, _, titles, names)) => {
+        Some((_, _, line, names)) => {
             let missing = listed(wanted.iter().filter(|column| !names.contains(column)));
             let has: String = listed(&names).chars().take(200).collect();
-            Err(Fault::at(titles as u32 + 1, format!("the header lacks {missing}; it has {has}")))
+            Err(Fault::at(line, format!("the header lacks {missing}; it has {has}")))
         }
     }
 }

@@ -1,60 +1,21 @@
-//! Reads the named columns of a CSV, TSV or JSON Lines table.
+//! Reads a table, whether it is CSV, TSV or JSON: as batches of named columns, or row by row.
 
+use std::borrow::Cow;
 use std::fs::File;
-use std::io;
 use std::path::Path;
 
 use encoding_rs::Encoding;
 use smallvec::SmallVec;
-use words::describe;
 
-use super::delimited::{Delimited, column_name};
-use super::encoding::Undecodable;
+use super::delimited::{Delimited, column_name, is_column_name, position};
+use super::fault::Fault;
 use super::json::{Block, Blocks, Json};
-use super::stream::open_stream;
-use super::text_rows::TextRows;
+use super::stream::{Stream, open_stream, peek};
+use super::write::unmarked;
+use crate::Error;
 
+const HEAD_BYTES: usize = 4096;
 const BATCH_ROWS: usize = 1 << 14;
-
-/// Why a file cannot be read. It displays as `FILE:LINE: cause`.
-#[derive(Debug, thiserror::Error)]
-#[error("{file}{}: {}", fault.line.map(|line| format!(":{line}")).unwrap_or_default(), fault.cause)]
-pub struct TableError {
-    file: String,
-    fault: Fault,
-}
-
-/// What is wrong with a file whose name is not known here.
-#[derive(Debug)]
-pub struct Fault {
-    line: Option<u32>,
-    cause: String,
-}
-
-impl Fault {
-    pub fn at(line: u32, cause: impl Into<String>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
-    }
-
-    pub fn whole(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into() }
-    }
-
-    pub fn with_advice(self, advice: &str) -> Self {
-        Self { cause: format!("{}; {advice}", self.cause), ..self }
-    }
-
-    pub fn in_file(self, file: impl std::fmt::Display) -> TableError {
-        TableError { file: file.to_string(), fault: self }
-    }
-}
-
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Self {
-        let undecodable = error.get_ref().and_then(|cause| cause.downcast_ref::<Undecodable>());
-        Self { line: undecodable.map(|it| it.line), cause: describe(&error) }
-    }
-}
 
 /// `permits` for `permits.csv`, `permits.TSV` or `permits.jsonl.gz`; `None` for what is no table.
 pub fn table_name(path: &Path) -> Option<String> {
@@ -72,22 +33,97 @@ pub fn name_and_extension(path: &Path) -> Option<(&str, String)> {
     Some((name, extension.to_lowercase()))
 }
 
-/// The rows in batches, with their cells in the order of `columns`. Other columns are ignored.
-pub fn read_table<'a>(
-    path: &Path,
-    columns: &'a [&'a str],
-    encoding: Option<&'static Encoding>,
-) -> Result<Box<dyn Iterator<Item = Result<TextRows, Fault>> + Send + 'a>, Fault> {
-    let stream = open_stream(Box::new(File::open(path)?), encoding)?;
-    let extension = name_and_extension(path).unwrap_or_default().1;
-    if ["jsonl", "ndjson", "json"].contains(&extension.as_str()) {
-        return Ok(Box::new(Blocks::new(stream).map(|block| objects(&block?, columns))));
+pub enum Table<'a> {
+    Objects(Blocks<'a>),
+    Rows(Box<Delimited<'a>>),
+}
+
+pub type Batches<'a> = Box<dyn Iterator<Item = Result<TextRows, Fault>> + Send + 'a>;
+
+impl<'a> Table<'a> {
+    /// `-` is standard input. See [`Table::of`].
+    pub fn open(
+        path: &Path,
+        headers: &[&[&str]],
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Self, Fault> {
+        let raw: Stream =
+            if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
+        Self::of(open_stream(raw, encoding)?, headers, &name_and_extension(path).unwrap_or_default().1)
     }
-    let mut table = Delimited::open(stream, columns, extension == "tsv")?;
-    let positions = columns.iter().map(|column| position(column, table.header.iter().map(String::as_str)));
-    let positions: Vec<_> =
-        positions.collect::<Result<_, _>>().map_err(|cause| Fault::at(table.header_line, cause))?;
-    Ok(Box::new(std::iter::from_fn(move || next_batch(&mut table, &positions).transpose())))
+
+    /// The content tells JSON from rows, whose header is the row with the first of `headers` that any has.
+    pub fn of(text: Stream<'a>, headers: &[&[&str]], extension: &str) -> Result<Self, Fault> {
+        let (head, text) = peek(text, HEAD_BYTES)?;
+        Ok(match head.trim_ascii_start() {
+            [] if !matches!(extension, "csv" | "tsv") || headers.iter().any(|header| header.is_empty()) => {
+                Self::Objects(Blocks::new(text))
+            }
+            [b'{', ..] => Self::Objects(Blocks::new(text)),
+            [b'[', rest @ ..]
+                if extension.contains("json") || matches!(rest.trim_ascii_start(), [b'{' | b']', ..]) =>
+            {
+                Self::Objects(Blocks::new(text))
+            }
+            _ => Self::Rows(Delimited::open(text, headers, extension == "tsv")?.into()),
+        })
+    }
+
+    /// The cells of `columns`, in their order. Any of them may be empty, so a title can pass for a row.
+    pub fn batches(self, columns: &'a [&'a str]) -> Result<Batches<'a>, Fault> {
+        let mut table = match self {
+            Self::Objects(blocks) => return Ok(Box::new(blocks.map(|block| objects(&block?, columns)))),
+            Self::Rows(table) => table,
+        };
+        table.doubt_titles()?;
+        let positions = columns.iter().filter_map(|column| table.position(column).transpose());
+        let positions: Vec<_> = positions.collect::<Result<_, _>>()?;
+        Ok(Box::new(std::iter::from_fn(move || next_batch(&mut table, &positions).transpose())))
+    }
+
+    /// Calls `row` with each row's line, and the row as an object whose names are like `claim_id`.
+    /// A cell loses the mark that kept a spreadsheet from taking it for a formula.
+    pub fn each_row(self, mut row: impl FnMut(u32, &Json) -> Result<(), String>) -> Result<(), Fault> {
+        match self {
+            Self::Objects(blocks) => {
+                for block in blocks {
+                    for (line, object) in block?.objects(|_, _| false) {
+                        let taken = object.and_then(|object| row(line, &with_column_names(object)));
+                        taken.map_err(|cause| Fault::at(line, cause))?;
+                    }
+                }
+            }
+            Self::Rows(mut table) => {
+                let names: Vec<String> = table.header.iter().map(|name| column_name(name)).collect();
+                while let Some(line) = table.next_row()? {
+                    let cells = table.cells().map(|cell| unmarked(cell).into());
+                    let object = Json::object(names.iter().map(String::as_str).zip(cells));
+                    let taken = table.check_width().and_then(|()| row(line, &object));
+                    taken.map_err(|cause| Fault::at(line, cause))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// [`Table::each_row`] of a file.
+pub fn read_rows(
+    path: &Path,
+    headers: &[&[&str]],
+    encoding: Option<&'static Encoding>,
+    row: impl FnMut(u32, &Json) -> Result<(), String>,
+) -> Result<(), Error> {
+    let read = Table::open(path, headers, encoding).and_then(|table| table.each_row(row));
+    read.map_err(|fault| Error::input(fault.in_file(path.display())))
+}
+
+fn with_column_names(mut object: Json<'_>) -> Json<'_> {
+    if let Json::Object(members) = &mut object {
+        let odd = members.iter_mut().filter(|(name, _)| !is_column_name(name));
+        odd.for_each(|(name, _)| *name = Cow::Owned(column_name(name)));
+    }
+    object
 }
 
 fn next_batch(table: &mut Delimited<'_>, positions: &[usize]) -> Result<Option<TextRows>, Fault> {
@@ -98,7 +134,8 @@ fn next_batch(table: &mut Delimited<'_>, positions: &[usize]) -> Result<Option<T
         table.check_width().map_err(|cause| Fault::at(line, cause))?;
         batch.push(line, positions.iter().map(|&at| table.cell(at)));
     }
-    Ok((!batch.lines.is_empty()).then_some(batch))
+    batch.left_out = std::mem::take(&mut table.left_out);
+    Ok((!batch.lines.is_empty() || !batch.left_out.is_empty()).then_some(batch))
 }
 
 fn objects(block: &Block, columns: &[&str]) -> Result<TextRows, Fault> {
@@ -110,58 +147,77 @@ fn objects(block: &Block, columns: &[&str]) -> Result<TextRows, Fault> {
     Ok(batch)
 }
 
+/// A batch of rows. One buffer holds all cells, so it is cheap to hand to a thread.
+#[derive(Debug, Default)]
+pub struct TextRows {
+    /// By row.
+    pub lines: Vec<u32>,
+    /// Lines that might have been rows, each with what it was taken for.
+    pub left_out: Vec<(u32, &'static str)>,
+    text: String,
+    /// By cell.
+    ends: Vec<usize>,
+}
+
 impl TextRows {
+    pub fn push<'a>(&mut self, line: u32, cells: impl IntoIterator<Item = &'a str>) {
+        self.lines.push(line);
+        for cell in cells {
+            self.text.push_str(cell);
+            self.ends.push(self.text.len());
+        }
+    }
+
     pub fn push_object(&mut self, line: u32, object: &Json, columns: &[&str]) -> Result<(), String> {
-        let cells: Result<SmallVec<[&str; 12]>, _> =
-            columns.iter().map(|column| cell(object, column)).collect();
+        let needed = |column: &&str| cell(object, column)?.ok_or_else(|| format!("the row lacks `{column}`"));
+        let cells: Result<SmallVec<[&str; 12]>, _> = columns.iter().map(needed).collect();
         cells.map(|cells| self.push(line, cells))
     }
+
+    /// The cells of all rows, one row after another.
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.text[std::mem::replace(&mut start, end)..end])
+    }
 }
 
-/// The cell of a row that is an object.
-fn cell<'a>(object: &'a Json, column: &str) -> Result<&'a str, String> {
+/// The cell of a row that is an object. Null is empty.
+pub fn cell<'a>(object: &'a Json, column: &str) -> Result<Option<&'a str>, String> {
     let members = object.members();
-    match &members[position(column, members.iter().map(|(name, _)| &**name))?].1 {
+    let read = |at: usize| match &members[at].1 {
         Json::Null => Ok(""),
         value => value.scalar().ok_or_else(|| format!("`{column}` must be a text or a number")),
-    }
-}
-
-/// Where `column` is among `names`. Its exact spelling outranks any other.
-fn position<'a>(column: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize, String> {
-    let is_exact = names.clone().any(|name| name == column);
-    let fits = |name: &str| if is_exact { name == column } else { column_name(name) == column_name(column) };
-    let mut found = names.enumerate().filter(|(_, name)| fits(name));
-    match (found.next(), found.next()) {
-        (Some((at, _)), None) => Ok(at),
-        (Some(_), Some(_)) => Err(format!("there are two columns named `{column}`")),
-        (None, _) => Err(format!("the row lacks `{column}`")),
-    }
+    };
+    position(column, members.iter().map(|(name, _)| &**name))?.map(read).transpose()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const COLUMNS: &[&str] = &["kind", "max_age"];
+
     fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join(name);
         std::fs::write(&path, bytes).unwrap();
         let mut rows = Vec::new();
-        let outcome = read_table(&path, &["kind", "max_age"], None).and_then(|mut batches| {
-            batches.try_for_each(|batch| {
-                let batch = batch?;
-                let cells: Vec<_> = batch.cells().collect();
-                rows.extend(
-                    batch
-                        .lines
-                        .iter()
-                        .zip(cells.chunks(2))
-                        .map(|(line, row)| format!("{line} {}", row.join("|"))),
-                );
-                Ok(())
-            })
-        });
+        let outcome = Table::open(&path, &[COLUMNS], None).and_then(|table| table.batches(COLUMNS)).and_then(
+            |mut batches| {
+                batches.try_for_each(|batch| {
+                    let batch = batch?;
+                    let cells: Vec<_> = batch.cells().collect();
+                    rows.extend(
+                        batch
+                            .lines
+                            .iter()
+                            .zip(cells.chunks(2))
+                            .map(|(line, row)| format!("{line} {}", row.join("|"))),
+                    );
+                    Ok(())
+                })
+            },
+        );
         outcome.map(|()| rows).map_err(|fault| fault.in_file("").to_string())
     }
 

@@ -37,6 +37,11 @@ fn replace(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> io::Resul
     draft.persist(&target).map(drop).map_err(|failure| failure.error)
 }
 
+/// A cell without the `'` that kept a spreadsheet from taking it for a formula.
+pub fn unmarked(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| spreadsheet_safe(text) == cell).unwrap_or(cell)
+}
+
 /// A CSV cell that a spreadsheet shows as text: what could start a formula gets a `'` in front.
 pub fn spreadsheet_safe(text: &str) -> Cow<'_, str> {
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());

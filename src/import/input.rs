@@ -17,6 +17,9 @@ use crate::files::{
 const HEAD_BYTES: usize = 4096;
 const CHUNK_BYTES: usize = 1 << 18;
 
+/// What tells a table that Langfuse exported.
+const OBSERVATIONS: [&[&str]; 2] = [&["traceId", "type", "output"], &["trace_id", "type", "output"]];
+
 /// Where events come from.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -40,8 +43,8 @@ pub type Record<'a> = (u32, Result<Json<'a>, String>);
 pub enum Chunk {
     Json(Block),
     Rows(Vec<Record<'static>>),
-    /// Their lines.
-    RowsAboveHeader(Vec<u32>),
+    /// Lines that might have been rows, each with what it was taken for.
+    LeftOut(Vec<(u32, &'static str)>),
 }
 
 pub type Chunks<'a> = Box<dyn Iterator<Item = Result<Chunk, Fault>> + Send + 'a>;
@@ -51,7 +54,7 @@ impl Chunk {
         match self {
             Self::Json(block) => block.objects(holds_reply).collect(),
             Self::Rows(rows) => std::mem::take(rows),
-            Self::RowsAboveHeader(_) => Vec::new(),
+            Self::LeftOut(_) => Vec::new(),
         }
     }
 }
@@ -86,7 +89,9 @@ impl Input {
         let columns = mapping.rows.columns();
         let is_json = matches!(head.trim_ascii_start().first(), None | Some(b'{' | b'['));
         let is_table = match options.format {
-            None | Some(Format::Rows) if ["csv", "tsv"].contains(&extension.as_str()) => true,
+            None | Some(Format::Rows | Format::Langfuse) if ["csv", "tsv"].contains(&extension.as_str()) => {
+                true
+            }
             Some(Format::Rows) => !is_json,
             None => !is_json && !extension.contains("json") && names_all(&head, &columns),
             Some(_) => false,
@@ -95,8 +100,13 @@ impl Input {
         if !is_table {
             return Ok(Box::new(Blocks::new(stream).map(|block| block.map(Chunk::Json))));
         }
+        let headers: &[&[&str]] = if mapping.describes_rows {
+            &[&columns]
+        } else {
+            &[&columns, OBSERVATIONS[0], OBSERVATIONS[1], &columns]
+        };
         let mut table =
-            Delimited::open(stream, &columns, extension == "tsv").map_err(|fault| {
+            Delimited::open(stream, headers, extension == "tsv").map_err(|fault| {
                 match names_all(&head, &columns) {
                     false if !head.is_empty() => {
                         fault.with_advice("name your own columns under `[rows]` in a `--map`")
@@ -105,7 +115,7 @@ impl Input {
                 }
             })?;
         let header = header(&table)?;
-        let above = Chunk::RowsAboveHeader(std::mem::take(&mut table.rows_above));
+        let above = Chunk::LeftOut(std::mem::take(&mut table.left_out));
         let rows = std::iter::from_fn(move || rows(&mut table, &header).transpose());
         Ok(Box::new(std::iter::once(Ok(above)).chain(rows)))
     }
@@ -170,18 +180,12 @@ fn header(table: &Delimited) -> Result<Vec<String>, Fault> {
     }
 }
 
-/// A column without a name, such as a data frame's index, is left out. So is the header, where files
-/// that were put together repeat it.
+/// A column without a name, such as a data frame's index, is left out.
 fn rows(table: &mut Delimited, header: &[String]) -> Result<Option<Chunk>, Fault> {
     let (mut rows, mut bytes) = (Vec::new(), 0);
     while bytes < CHUNK_BYTES
         && let Some(line) = table.next_row()?
     {
-        if table.check_width().is_ok()
-            && table.cells().zip(header).all(|(cell, name)| column_name(cell) == *name)
-        {
-            continue;
-        }
         let cells = header.iter().zip(table.cells()).filter(|(name, _)| !name.is_empty());
         let members: Vec<_> =
             cells.map(|(name, cell)| (name.clone().into(), Json::from(cell.to_owned()))).collect();

@@ -17,6 +17,7 @@ mod read;
 mod relay;
 mod retry;
 mod source_folder;
+mod times;
 mod warnings;
 
 pub use conversion::Conversion;
@@ -25,7 +26,7 @@ pub use options::{Format, ReadOptions};
 pub use pieces::{Piece, Tie, split};
 pub use read::{ReadError, read};
 #[cfg(feature = "tools")]
-pub use {calls::Response, formats::openai::responses as openai_responses};
+pub use {calls::Response, formats::read_response};
 
 #[cfg(test)]
 mod tests;

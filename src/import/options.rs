@@ -18,12 +18,31 @@ pub enum Format {
     LangExtract,
     /// The requests, results and errors of OpenAI's batches.
     OpenAi,
-    /// Anthropic's Message Batches, and single messages.
+    /// Anthropic's Message Batches, single messages, and Claude's batches on Vertex AI.
     Anthropic,
-    /// Gemini's batches.
+    /// Gemini's batches, from files or inlined.
     Gemini,
     /// CSV or JSON rows of claims, or of replies.
     Rows,
+    /// Amazon Bedrock's batches.
+    Bedrock,
+    /// Calls in Ollama's own format.
+    Ollama,
+    /// OpenTelemetry's spans.
+    Otel,
+    /// Langfuse's observations.
+    Langfuse,
+    /// LangSmith's runs.
+    LangSmith,
+    /// LiteLLM's logs.
+    LiteLlm,
+}
+
+impl Format {
+    /// Whether requests and results may be on lines of their own, under ids that the user gave.
+    pub(crate) fn is_batch(self) -> bool {
+        matches!(self, Self::OpenAi | Self::Anthropic | Self::Gemini | Self::Bedrock | Self::Ollama)
+    }
 }
 
 /// How to read a log.

@@ -1,5 +1,7 @@
 //! Turns some lines of a log into events that need no file, for a run that spreads them over machines.
 
+use std::borrow::Cow;
+
 use datalog::symbols::Symbols;
 
 use super::export::standing_alone;
@@ -31,7 +33,7 @@ pub struct Split {
     /// Those that are bad by themselves. Repeats and conflicts are still among the pieces.
     pub bad_lines: Vec<BadLine>,
     /// Each warning with the first line that it is about.
-    pub warnings: Vec<(Place, &'static str)>,
+    pub warnings: Vec<(Place, Cow<'static, str>)>,
     pub digests: Vec<Digest>,
     /// Whether there are a provider's lines, which mean something only beside all others.
     pub has_batch: bool,
@@ -56,7 +58,7 @@ pub fn split(input: Input) -> Result<Split, ReadError> {
     let (Gathered { events, notes, has_batch, .. }, kept) =
         gather(&[input], &ReadOptions::default(), Symbols::default())?;
     let remarks =
-        notes.remarks.iter().filter_map(|(&warning, places)| Some((*places.iter().min()?, warning)));
+        notes.remarks.into_iter().filter_map(|(warning, places)| Some((*places.iter().min()?, warning)));
     Ok(Split {
         pieces: kept.into_iter().map(|(place, (tie, text))| Piece { tie, place, text }).collect(),
         warnings: remarks.collect(),

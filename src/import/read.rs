@@ -12,7 +12,7 @@ use super::emitted::Emitted;
 use super::formats::{Part, Translator, is_own_event};
 use super::input::{Chunk, Input};
 use super::mapping::Mapping;
-use super::options::{Format, ReadOptions};
+use super::options::ReadOptions;
 use super::relay::{Turn, in_groups, relay};
 use super::source_folder::SourceFolder;
 use super::warnings::Notes;
@@ -129,6 +129,7 @@ impl<K> State<K> {
         match part {
             Part::Asked(asked) => self.calls.asked.push(*asked),
             Part::Returned(returned) => self.calls.returned.push(*returned),
+            Part::LeftAside => self.notes.left_aside += 1,
             Part::Untyped => self.untyped_rows.extend([place]),
             Part::Emitted(Emitted::Warning(text)) => self.notes.remarks.entry(text).or_default().push(place),
             Part::Emitted(Emitted::Bad(cause)) => self.events.bad_lines.push(BadLine { place, cause }),
@@ -154,21 +155,21 @@ impl Reader<'_> {
         let has_own_events = AtomicBool::new(false);
         relay(chunks, state, |chunk, turn| {
             let mut chunk = match chunk {
-                Ok(Chunk::RowsAboveHeader(lines)) => {
-                    let warning =
-                        "this looks like a row, but is above the header, so it was taken for a title";
-                    let parts = lines
-                        .into_iter()
-                        .map(|line| (Place { file, line }, Part::Emitted(Emitted::Warning(warning))));
+                Ok(Chunk::LeftOut(lines)) => {
+                    let parts = lines.into_iter().map(|(line, what)| {
+                        (Place { file, line }, Part::Emitted(Emitted::Warning(what.into())))
+                    });
                     return self.deliver(parts.collect(), Vec::new(), folder, turn);
                 }
                 Ok(chunk) => chunk,
                 Err(fault) => return turn.take(|state| state.failure = Some(fault.in_file(name))).and(None),
             };
-            let format =
-                if matches!(chunk, Chunk::Rows(_)) { Some(Format::Rows) } else { self.options.format };
-            let translator =
-                Translator { format, mapping: &self.mapping, keeps_lines: K::NEEDS_REQUEST_LINES };
+            let translator = Translator {
+                format: self.options.format,
+                is_table: matches!(chunk, Chunk::Rows(_)),
+                mapping: &self.mapping,
+                keeps_lines: K::NEEDS_REQUEST_LINES,
+            };
             let records = chunk.records();
             if records.iter().any(|(_, record)| record.as_ref().is_ok_and(is_own_event)) {
                 has_own_events.store(true, Ordering::Relaxed);

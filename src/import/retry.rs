@@ -19,7 +19,7 @@ pub enum RetryError {
     #[error("a batch file cannot hold requests for both `{0}` and `{1}`; pass the files of one provider")]
     TwoProviders(&'static str, &'static str),
     #[error(
-        "the request `{0}` is unanswered by two models, and a batch file has each id once; pass the files of one model"
+        "the request `{0}` is unanswered by two models or prompts, and a batch file has each id once; pass the files of one"
     )]
     TwoModels(String),
 }

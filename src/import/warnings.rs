@@ -1,5 +1,6 @@
 //! What a person should hear of a log, though it stops nothing.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use words::counted;
@@ -15,9 +16,11 @@ const SAMPLES: usize = 50;
 #[derive(Default)]
 pub struct Notes {
     /// For each warning, the lines that it is about.
-    pub remarks: BTreeMap<&'static str, Vec<Place>>,
+    pub remarks: BTreeMap<Cow<'static, str>, Vec<Place>>,
     /// Each source that the folder of sources has no file for, with the cause.
     pub unfound_sources: Vec<(String, String)>,
+    /// How many spans and records are no model calls, or were filtered out.
+    pub left_aside: usize,
     pub has_reply_mapping: bool,
 }
 
@@ -30,11 +33,14 @@ impl Notes {
         if warnings.is_empty() {
             warnings.extend(of_missing_sources(log));
         }
+        warnings.extend((self.left_aside > 0).then(|| {
+            format!("left aside {} with no model call to judge", counted(self.left_aside, "record"))
+        }));
         warnings
     }
 }
 
-fn of_lines(remarks: BTreeMap<&'static str, Vec<Place>>, log: &Log) -> impl Iterator<Item = String> {
+fn of_lines(remarks: BTreeMap<Cow<'static, str>, Vec<Place>>, log: &Log) -> impl Iterator<Item = String> {
     remarks.into_iter().filter_map(|(warning, mut places)| {
         places.sort_unstable();
         places.dedup();

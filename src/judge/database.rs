@@ -175,7 +175,7 @@ impl Database {
     pub fn warnings(&self) -> Vec<String> {
         let log = self.log();
         let left_out = log.bad_line_messages().map(|line| format!("left out {line}"));
-        left_out.chain(log.warnings.iter().cloned()).collect()
+        left_out.chain(log.warnings.iter().chain(&self.host.tables.warnings).cloned()).collect()
     }
 }
 

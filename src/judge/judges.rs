@@ -117,6 +117,16 @@ mod tests {
     }
 
     #[test]
+    fn a_draft_in_reasoning_is_no_answer() {
+        let draft = r#"<|channel|>analysis<|message|>{"answer": "yes"}"#;
+        assert_eq!(read(&format!("{draft}<|end|><|channel|>final<|message|>No.<|return|>")), Some("no"));
+        assert_eq!(read(r#"[THINK]{"answer": "yes"}[/THINK]{"answer": "no"}"#), Some("no"));
+        for reply in [draft, "<|channel>thought\nyes", r#"{"answer": "yes"}<think>No, it is not.</think>"#] {
+            assert_eq!(read(reply), None, "{reply}");
+        }
+    }
+
+    #[test]
     fn nothing_else_is_an_answer() {
         for reply in [
             "",

@@ -19,6 +19,9 @@ pub const READING: &str = "_reading";
 /// On a source, in place of `text` or `path`: why its text is not at hand.
 pub const ABSENT: &str = "_absent";
 
+/// On a request whose `prompt` is a hash: the prompt's first words.
+pub const PROMPT_START: &str = "_prompt_start";
+
 /// On a claim: why it is a bad item.
 pub const FAULT: &str = "_fault";
 
@@ -144,6 +147,7 @@ impl<'a> Event<'a> {
             }
             Kind::Request => {
                 fields.extend(object.has("args").then(|| ("args".into(), members.get("args").to_text())));
+                fields.extend(members.filled(PROMPT_START)?.map(|words| (PROMPT_START.into(), words.into())));
                 fields.sort_by(|a, b| a.0.cmp(&b.0));
                 (digest_of_members(), Body::Request(request(&members)?))
             }

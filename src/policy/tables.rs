@@ -14,7 +14,8 @@ use words::{describe, listed, nearest};
 
 use super::interning::load;
 use crate::Error;
-use crate::files::{Fault, TextRows, read_table, table_name};
+use crate::files::{self, Fault, TextRows, table_name};
+use crate::limits::TITLE_ROWS;
 
 /// By relation: what tables gave it, if any was named after it.
 #[derive(Clone, Debug)]
@@ -22,6 +23,8 @@ pub struct Tables {
     given: Vec<Option<Given>>,
     /// Whether `permits("*", "*")` stands in for a table that nobody gave.
     pub has_default_permits: bool,
+    /// The lines that might have been rows, and were left out.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +38,7 @@ struct Given {
 
 impl Tables {
     pub fn new(program: &Program) -> Self {
-        Self { given: vec![None; program.relations.len()], has_default_permits: false }
+        Self { given: vec![None; program.relations.len()], has_default_permits: false, warnings: Vec::new() }
     }
 
     pub fn rows(&self, relation: RelationId) -> Option<Arc<Table>> {
@@ -64,7 +67,8 @@ impl Tables {
             let relation = input_named(&name, program).map_err(fault)?;
             let columns = &program.relations[relation].columns;
             let names: Vec<&str> = program.relations[relation].column_names().collect();
-            read_table(&file, &names, encoding)
+            files::Table::open(&file, &[&names], encoding)
+                .and_then(|table| table.batches(&names))
                 .and_then(|batches| self.add(relation, columns, file.display().to_string(), batches, symbols))
                 .map_err(|fault| Error::input(fault.in_file(file.display())))?;
         }
@@ -81,7 +85,11 @@ impl Tables {
         symbols: &mut Symbols,
     ) -> Result<(), Fault> {
         let given = self.given[relation].get_or_insert_with(|| Given::new(columns.len()));
-        given.files.push((given.rows.len(), file));
+        given.files.push((given.rows.len(), file.clone()));
+        let batches = batches.inspect(|batch| {
+            let left_out = batch.iter().flat_map(|batch| &batch.left_out).take(TITLE_ROWS);
+            self.warnings.extend(left_out.map(|(line, what)| format!("{file}:{line}: {what}")));
+        });
         load(batches, columns, (Arc::make_mut(&mut given.rows), Arc::make_mut(&mut given.lines)), symbols)
     }
 

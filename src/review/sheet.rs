@@ -11,7 +11,7 @@ use words::{counted, printable, shortened, with_marked_breaks};
 
 use super::{Answer, Question};
 use crate::files::{
-    Delimited, Fault, Json, Stream, column_name, open_stream, spreadsheet_safe, write_atomically,
+    Delimited, Fault, Json, Stream, open_stream, spreadsheet_safe, unmarked, write_atomically,
 };
 use crate::limits::{MIB, RECORD_BYTES};
 use crate::{Error, Input, Options};
@@ -104,11 +104,6 @@ impl FilledSheet {
     }
 }
 
-/// A cell without the `'` that kept a spreadsheet from taking it for a formula.
-fn unmarked(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|text| spreadsheet_safe(text) == cell).unwrap_or(cell)
-}
-
 /// The line of the first thing that looks like a question's id.
 fn first_question_line(bytes: &[u8]) -> Option<u32> {
     let start = Regex::new("q_[0-9a-f]{24}").ok()?.find(bytes)?.start();
@@ -129,20 +124,11 @@ fn read(raw: Stream, name: &str, encoding: Option<&'static Encoding>) -> Result<
     let is_guessed = str::from_utf8(&bytes).is_err();
     let first_question = first_question_line(&bytes);
     let stream = open_stream(Box::new(Cursor::new(bytes)), is_guessed.then_some(WINDOWS_1252))?;
-    let mut table = Delimited::open(stream, &["id", "answer"], false)?;
+    let mut table = Delimited::open(stream, &[&["id", "answer"]], false)?;
     if let Some(line) = first_question.filter(|&line| line < table.header_line) {
         return Err(Fault::at(line, "a question stands above the header; move the header to the top"));
     }
-    let column = |name: &str| {
-        let mut found = (0..table.header.len()).filter(|&at| column_name(&table.header[at]) == name);
-        match (found.next(), found.next()) {
-            (_, Some(_)) => {
-                Err(Fault::at(table.header_line, format!("there are two columns named `{name}`")))
-            }
-            (only, None) => Ok(only),
-        }
-    };
-    let columns = [column("id")?, column("answer")?, column("reason")?];
+    let columns = [table.position("id")?, table.position("answer")?, table.position("reason")?];
     let (mut filled, mut rows) = (Vec::new(), 0);
     while let Some(line) = table.next_row()? {
         // A row may lack its empty last cells, but one with more than the header has slipped.
@@ -155,9 +141,8 @@ fn read(raw: Stream, name: &str, encoding: Option<&'static Encoding>) -> Result<
             let cause = "this row is not UTF-8; name its encoding, as in `--encoding windows-1252`";
             return Err(Fault::at(line, cause));
         }
-        let is_header_again = column_name(&id) == "id";
-        rows += usize::from(!is_header_again);
-        if !answer.is_empty() && !is_header_again {
+        rows += 1;
+        if !answer.is_empty() {
             filled.push(Answer { id: id.to_lowercase(), answer, reason, row: Some((name.to_owned(), line)) });
         }
     }

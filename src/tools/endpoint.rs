@@ -13,7 +13,7 @@ use words::describe;
 
 use super::receipt::Returned;
 use crate::files::Json;
-use crate::import::{Response, openai_responses};
+use crate::import::{Response, read_response};
 use crate::limits::{MIB, REPLY_BYTES};
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -113,7 +113,7 @@ impl Endpoint {
         let (status, text) = (head.status.as_u16(), String::from_utf8_lossy(&bytes));
         let json = Json::parse(&text).ok().filter(|json| json.is_object() && json.repeated_key().is_none());
         if head.status.is_success() {
-            let read = json.map(|json| openai_responses(&Json::object([("response", json)])));
+            let read = json.map(|_| read_response(status, &text));
             return match read.unwrap_or_default().as_mut_slice() {
                 [] => {
                     Try::Again(failed(format!("the response is no chat completion: {}", text.trim())), None)

@@ -9,8 +9,8 @@ use memchr::{memchr, memchr_iter};
 
 use super::brackets::{Ending, scan_brackets};
 use super::{Json, JsonError, Spared};
+use crate::files::fault::Fault;
 use crate::files::stream::Stream;
-use crate::files::table::Fault;
 use crate::files::text::NOT_UTF8;
 use crate::limits::{MIB, RECORD_BYTES};
 

@@ -26,6 +26,15 @@ pub enum Ending {
 
 /// Follows the brackets of `text`, which starts with one.
 pub fn scan_brackets(text: &[u8]) -> Scan {
+    scan(text, string_length)
+}
+
+/// The same where a string may hold a raw line break, as a model's may.
+pub fn scan_brackets_across_lines(text: &[u8]) -> Scan {
+    scan(text, string_length_across_lines)
+}
+
+fn scan(text: &[u8], string_length: impl Fn(&[u8]) -> Result<usize, Ending>) -> Scan {
     let mut closers = SmallVec::new();
     let (mut at, mut length, mut previous) = (0, 0, b'[');
     let ending = loop {
@@ -71,5 +80,16 @@ pub fn string_length(text: &[u8]) -> Result<usize, Ending> {
             b'\\' if text.get(at + 1) != Some(&b'\n') => at += 2,
             _ => return Err(Ending::Broken),
         }
+    }
+}
+
+pub(super) fn string_length_across_lines(text: &[u8]) -> Result<usize, Ending> {
+    let mut at = 1;
+    loop {
+        at += text.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)).ok_or(Ending::Open)?;
+        if text[at] == b'"' {
+            return Ok(at + 1);
+        }
+        at += 2;
     }
 }

@@ -1,6 +1,6 @@
 //! Mends what programs write as JSON and the parser refuses. It runs only once a parse has failed.
 
-use super::brackets::string_length;
+use super::brackets::string_length_across_lines;
 use super::parse::number_length;
 
 const PYTHON_FLOATS: [(&str, &str); 3] =
@@ -8,6 +8,7 @@ const PYTHON_FLOATS: [(&str, &str); 3] =
 
 /// `None` if there is nothing to mend. `NaN` becomes null, and `Infinity` or a number as large a string.
 /// Half of a surrogate pair, which a reply that is cut inside an emoji ends in, becomes U+FFFD.
+/// A raw tab or line break in a string stands for itself.
 pub fn mend(text: &str) -> Option<String> {
     let (mut mended, mut copied, mut at) = (String::new(), 0, 0);
     let mut replace = |start: usize, length: usize, json: &str| {
@@ -16,8 +17,12 @@ pub fn mend(text: &str) -> Option<String> {
     };
     while let rest @ [first, ..] = &text.as_bytes()[at..] {
         at += if *first == b'"' {
-            let length = string_length(rest).ok()?;
-            lone_surrogates(&rest[..length]).for_each(|escape| replace(at + escape, ESCAPE, "\\ufffd"));
+            let length = string_length_across_lines(rest).unwrap_or(rest.len());
+            let string = &rest[..length];
+            let halves = lone_surrogates(string).map(|escape| (escape, ESCAPE, "\\ufffd"));
+            let mut flaws: Vec<_> = halves.chain(raw_spaces(string)).collect();
+            flaws.sort_unstable();
+            flaws.into_iter().for_each(|(start, length, json)| replace(at + start, length, json));
             length
         } else if first.is_ascii_digit() || matches!(rest, [b'-', b'0'..=b'9', ..]) {
             let number = &text[at..at + number_length(rest)];
@@ -35,6 +40,14 @@ pub fn mend(text: &str) -> Option<String> {
         };
     }
     (copied > 0).then(|| mended + &text[copied..])
+}
+
+fn raw_spaces(string: &[u8]) -> impl Iterator<Item = (usize, usize, &'static str)> {
+    memchr::memchr3_iter(b'\n', b'\r', b'\t', string).map(|at| match string[at] {
+        b'\n' => (at, 1, "\\n"),
+        b'\r' => (at, 1, "\\r"),
+        _ => (at, 1, "\\t"),
+    })
 }
 
 /// The bytes of an escape like `\ud83d`.

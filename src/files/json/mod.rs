@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 
 pub use blocks::{Block, Blocks};
-pub use brackets::{Ending, scan_brackets, string_length};
+pub use brackets::{Ending, scan_brackets, scan_brackets_across_lines, string_length};
 pub use parse::{JsonError, Spared};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,6 +49,22 @@ impl<'a> Json<'a> {
             key == snake_case || key.bytes().map(|it| it.to_ascii_lowercase()).eq(letters.clone())
         };
         self.members().iter().find(|(key, _)| fits(key)).map_or(&Json::Null, |(_, value)| value)
+    }
+
+    /// What a path like `usage.input_tokens` leads to, with each name [in any case](Self::get_in_any_case).
+    pub fn at(&self, path: &str) -> &Self {
+        path.split('.').fold(self, Self::get_in_any_case)
+    }
+
+    /// The first of several paths that leads to anything but null or the empty text.
+    pub fn first_at(&self, paths: &[&str]) -> &Self {
+        let mut found = paths.iter().map(|path| self.at(path));
+        found.find(|json| !json.is_null() && json.scalar() != Some("")).unwrap_or(&Json::Null)
+    }
+
+    /// A list's elements; anything else by itself.
+    pub fn one_or_many(&self) -> &[Self] {
+        if self.is_list() { self.elements() } else { std::slice::from_ref(self) }
     }
 
     /// Whether there is a member `name`, even a null one.
@@ -127,6 +143,12 @@ impl<'a> Json<'a> {
             Self::Text(text) | Self::Number(text) => text,
             other => other.to_text().into_owned().into(),
         }
+    }
+
+    /// The list or object that a string holds as JSON; anything else as it is.
+    pub fn opened(&self) -> Cow<'_, Json<'_>> {
+        let held = Some(self.text()).filter(|text| text.trim_start().starts_with(['{', '[']));
+        held.and_then(|text| Json::parse(text).ok()).map_or(Cow::Borrowed(self), Cow::Owned)
     }
 
     /// A copy that borrows nothing.

@@ -1,12 +1,15 @@
 //! One try at a request: reads its reply, and gives its events.
 
+use std::borrow::Cow;
+
+use super::elsewhere::quoted_elsewhere;
 use super::sources::{Shown, attribute};
 use super::{Asked, Joiner, Response, Returned, citations};
 use crate::files::Json;
 use crate::import::emitted::Emitted;
-use crate::log::event::READING;
+use crate::log::event::PROMPT_START;
 use crate::log::identity::Digest;
-use crate::log::reply::{Item, Reading, check_item_count};
+use crate::log::reply::Item;
 use crate::log::{Outcome, Place, ReceiptStatus};
 
 pub struct Attempt<'a> {
@@ -16,10 +19,11 @@ pub struct Attempt<'a> {
     pub knows_prompt: bool,
     pub outcome: Outcome,
     shown: Vec<Shown<'a>>,
-    reply: String,
+    /// With the start that the request wrote for the model.
+    response: Option<Cow<'a, Response>>,
     /// What was made of the reply, where our own shape would make something else of it.
     reading: Json<'static>,
-    has_wrong_position: bool,
+    warnings: Vec<Cow<'static, str>>,
 }
 
 impl<'a> Attempt<'a> {
@@ -30,30 +34,29 @@ impl<'a> Attempt<'a> {
             knows_prompt: true,
             outcome: Outcome::Missing,
             shown: joiner.shown(asked),
-            reply: String::new(),
+            response: None,
             reading: Json::Null,
-            has_wrong_position: false,
+            warnings: Vec::new(),
         };
         if let Some(Returned { response, .. }) = returned {
-            attempt.receive(response, joiner);
+            let mut response = Cow::Borrowed(response);
+            if !asked.prefill.is_empty() && response.has_reply() {
+                response.to_mut().text.insert_str(0, &asked.prefill);
+            }
+            attempt.receive(&response, joiner);
+            attempt.response = Some(response);
         }
         attempt
     }
 
     fn receive(&mut self, response: &Response, joiner: &Joiner) {
-        let has_reply = matches!(response.status, ReceiptStatus::Succeeded | ReceiptStatus::Truncated);
-        let text =
-            if has_reply { [&*self.asked.prefill, &response.text].concat() } else { response.text.clone() };
-        let parts = std::iter::once(&text).chain(&response.calls).filter(|part| !part.is_empty());
-        self.reply = parts.map(String::as_str).collect::<Vec<_>>().join("\n");
         self.outcome = response.status.into();
-        if !has_reply {
+        if !response.has_reply() {
             return;
         }
-        let is_cut = response.status == ReceiptStatus::Truncated;
-        let mut reading = read_parts(&text, &response.calls, is_cut, joiner);
-        let mut is_plain = joiner.mapping.reply.is_none()
-            && (response.calls.is_empty() || response.calls.len() == 1 && text.is_empty());
+        let (text, is_cut) = (&response.text, response.status == ReceiptStatus::Truncated);
+        let mut reading = response.read(joiner.mapping.reply.as_ref());
+        let mut is_plain = joiner.mapping.reply.is_none() && response.is_plain();
         is_plain &= !attribute(&mut reading, &self.shown);
         let is_uncited = self.asked.wants_citations
             && response.calls.is_empty()
@@ -62,11 +65,16 @@ impl<'a> Attempt<'a> {
         if !reading.has_claims() && (is_uncited || !response.cited_blocks.is_empty()) {
             (reading, is_plain) = (citations::read(&response.cited_blocks, is_cut, &self.shown), false);
             let wrong = (citations::POSITION.into(), citations::WRONG.into());
-            self.has_wrong_position = reading
+            if reading
                 .items
                 .iter()
-                .any(|item| matches!(item, Item::Claim(claim) if claim.fields.contains(&wrong)));
+                .any(|item| matches!(item, Item::Claim(claim) if claim.fields.contains(&wrong)))
+            {
+                self.warnings.push("a citation's position does not hold its `cited_text`".into());
+            }
         }
+        self.warnings
+            .extend(quoted_elsewhere(&reading, &self.shown, &self.asked.other_messages).map(Cow::Owned));
         if !is_cut && !reading.has_claims() {
             self.outcome = if reading.malformation().is_some() { Outcome::Malformed } else { Outcome::Empty };
         }
@@ -77,6 +85,11 @@ impl<'a> Attempt<'a> {
 
     pub fn is_answered(&self) -> bool {
         matches!(self.outcome, Outcome::Succeeded | Outcome::Empty)
+    }
+
+    /// Those of the texts that it was shown.
+    pub fn revisions(&self) -> impl Iterator<Item = String> {
+        self.shown.iter().map(|shown| shown.revision.clone())
     }
 
     pub fn digest(&self) -> Digest {
@@ -116,64 +129,19 @@ impl<'a> Attempt<'a> {
             ("attempt", (number > 1).then_some(number).into()),
             ("retry_of", retry_of.into()),
             ("at", self.at().map(|at| at.to_string()).into()),
-            ("custom_id", asked.name.text().into()),
+            ("custom_id", asked.trace.is_empty().then_some(asked.name.text()).into()),
+            ("trace_id", Json::filled(&asked.trace)),
             ("format", <&str>::from(asked.provider).into()),
+            (PROMPT_START, Json::filled(if self.knows_prompt { &asked.prompt_start } else { "" })),
         ]);
         let sources = self.shown.iter().filter_map(|shown| joiner.source(shown));
         let mut parts: Vec<_> =
             sources.chain([Emitted::Event(request.owned())]).map(|part| (asked.place, part)).collect();
-        if let Some(returned) = self.returned {
-            parts.push((returned.place, Emitted::Event(self.receipt(id, &returned.response).owned())));
-            let warning = Emitted::Warning("a citation's position does not hold its `cited_text`");
-            parts.extend(self.has_wrong_position.then_some((returned.place, warning)));
+        if let Some((returned, response)) = self.returned.zip(self.response.as_ref()) {
+            let receipt = Emitted::Event(response.receipt(id, self.reading.borrowed()).owned());
+            let warnings = self.warnings.iter().cloned().map(Emitted::Warning);
+            parts.extend(warnings.chain([receipt]).map(|part| (returned.place, part)));
         }
         parts
     }
-
-    fn receipt<'s>(&'s self, id: &'s str, response: &'s Response) -> Json<'s> {
-        // Without a reply, even a blank one, a success would promise claims that come as events.
-        let has_reply = response.status == ReceiptStatus::Succeeded || !self.reply.is_empty();
-        Json::object([
-            ("type", "receipt".into()),
-            ("request", id.into()),
-            ("status", <&str>::from(response.status).into()),
-            ("reply", has_reply.then_some(self.reply.as_str()).into()),
-            ("error", Json::filled(&response.error)),
-            ("model", Json::filled(&response.model)),
-            ("at", response.at.map(|at| at.to_string()).into()),
-            ("stop_reason", Json::filled(&response.stop_reason)),
-            ("input_tokens", Json::filled(&response.tokens[0])),
-            ("output_tokens", Json::filled(&response.tokens[1])),
-            (READING, self.reading.borrowed()),
-        ])
-    }
-}
-
-/// The items of all tool calls, one after another. Text beside them counts only if it holds claims.
-fn read_parts<'r>(text: &'r str, calls: &'r [String], is_cut: bool, joiner: &Joiner) -> Reading<'r> {
-    let read = |part, is_cut| match &joiner.mapping.reply {
-        Some(shape) => shape.read(part, is_cut),
-        None => Reading::of(part, is_cut),
-    };
-    if let Some(shape) =
-        joiner.mapping.reply.as_ref().filter(|shape| shape.reads_records() && calls.len() > 1)
-    {
-        // Paths must name one leaf each, so the calls are the elements of one record.
-        return shape.read(&format!("[{}{}", calls.join(","), if is_cut { "" } else { "]" }), is_cut);
-    }
-    let beside = read(text, is_cut && calls.is_empty());
-    let takes_prose = joiner.mapping.reply.as_ref().is_some_and(|shape| shape.takes_prose());
-    let mut all = match calls {
-        [] => return beside,
-        _ if beside.has_claims() && !takes_prose => beside,
-        [only] => return read(only, is_cut),
-        _ => Reading::default(),
-    };
-    for (number, call) in calls.iter().enumerate() {
-        let is_cut = is_cut && number + 1 == calls.len();
-        let reading = read(call, is_cut);
-        all.items.extend(reading.items.into_iter().chain(reading.fault.filter(|_| !is_cut).map(Item::Bad)));
-        all.wrappings = all.wrappings.and(reading.wrappings);
-    }
-    Reading::new(check_item_count(all.items.len()).map(|()| all.items), all.wrappings)
 }

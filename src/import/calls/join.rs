@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use hashbrown::{HashMap, HashSet};
 
 use super::attempt::Attempt;
+use super::pairing::{Batches, stem};
 use super::{Again, Asked, Name, Returned, chain};
 use crate::import::Format;
 use crate::import::emitted::Emitted;
@@ -12,27 +13,14 @@ use crate::import::mapping::Mapping;
 use crate::import::source_folder::SourceFolder;
 use crate::limits::REQUESTS_OF_ONE_ID;
 use crate::log::Place;
+use crate::log::identity::Digest;
 use crate::log::members::excerpt;
 
 const NO_REQUESTS: &str =
     "the result's source is not known; add the batch's request file, or pass `--sources`";
 
-/// What a file's name may have that the name of its other half lacks.
-const HALF_WORDS: [&str; 13] = [
-    "request",
-    "requests",
-    "req",
-    "input",
-    "response",
-    "responses",
-    "resp",
-    "result",
-    "output",
-    "json",
-    "jsonl",
-    "gz",
-    "zst",
-];
+const UNPAIRED: &str = "the result fits requests with different prompts, so its prompt is not known; name each \
+    batch's files alike, as in `new.requests.jsonl` and `new.results.jsonl`, or give each batch a folder";
 
 /// Requests and results that have not yet met.
 #[derive(Default)]
@@ -45,6 +33,7 @@ pub struct Calls {
 pub struct Joiner<'a> {
     pub mapping: &'a Mapping,
     pub folder: Option<&'a SourceFolder>,
+    pub(super) batches: Batches,
     files: &'a [String],
     names: HashSet<String>,
     /// The providers of which any request file was given.
@@ -55,7 +44,11 @@ pub type Parts = Vec<(Place, Emitted<'static>)>;
 
 impl Calls {
     pub fn has_batch(&self) -> bool {
-        !self.asked.is_empty() || self.returned.iter().any(|returned| returned.provider != Format::Rows)
+        self.asked
+            .iter()
+            .map(|it| it.provider)
+            .chain(self.returned.iter().map(|it| it.provider))
+            .any(Format::is_batch)
     }
 
     /// The calls of each name. A single response gets the name of the only single request, or of the
@@ -84,11 +77,6 @@ impl Calls {
     }
 }
 
-fn stem(file: &str) -> Vec<String> {
-    let words = file.split(|letter: char| !letter.is_alphanumeric()).map(str::to_lowercase);
-    words.filter(|word| !word.is_empty() && !HALF_WORDS.contains(&word.as_str())).collect()
-}
-
 impl<'a> Joiner<'a> {
     pub fn new(
         calls: &Calls,
@@ -101,7 +89,14 @@ impl<'a> Joiner<'a> {
         let mut requested: Vec<_> = calls.asked.iter().map(|asked| asked.provider).collect();
         requested.sort();
         requested.dedup();
-        Self { mapping, folder, files, names: names.map(|name| name.text().to_owned()).collect(), requested }
+        Self {
+            mapping,
+            folder,
+            batches: Batches::new(files, &calls.returned),
+            files,
+            names: names.map(|name| name.text().to_owned()).collect(),
+            requested,
+        }
     }
 
     /// An id like `wanted` that no call has for its name.
@@ -113,7 +108,10 @@ impl<'a> Joiner<'a> {
     }
 
     /// The events of the calls of one name. What is worth sending again goes to `unanswered`.
-    pub fn join(&self, Calls { mut asked, mut returned }: Calls, unanswered: &mut Vec<Again>) -> Parts {
+    pub fn join(&self, Calls { mut asked, returned }: Calls, unanswered: &mut Vec<Again>) -> Parts {
+        let mut copies: Vec<_> = asked.iter().map(|it| (it.provider, it.place.file, it.digest)).collect();
+        copies.sort_unstable();
+        copies.dedup();
         asked.sort_by_key(|asked| (asked.provider, asked.digest));
         asked.dedup_by_key(|asked| (asked.provider, asked.digest));
         if asked.len() > REQUESTS_OF_ONE_ID {
@@ -123,16 +121,28 @@ impl<'a> Joiner<'a> {
             let places = asked.iter().map(|it| it.place).chain(returned.iter().map(|it| it.place));
             return places.map(|place| (place, Emitted::Bad(cause.clone()))).collect();
         }
+        let paired = |result: Returned| {
+            let copies = copies.iter().filter(|(provider, ..)| *provider == result.provider);
+            (
+                self.batches.requests_for(result.place.file, copies.map(|&(_, file, digest)| (file, digest))),
+                result,
+            )
+        };
+        let mut returned: Vec<_> = returned.into_iter().map(paired).collect();
         // Results that can tell their request choose first, and leave the rest to those that cannot.
-        returned.sort_by_key(|it| (it.echo.is_none(), it.response.model.is_empty(), it.digest));
-        returned.dedup_by_key(|returned| returned.digest);
+        let order = |it: &Returned| (it.echo.is_none(), it.response.model.is_empty(), it.digest);
+        returned.sort_by(|(a, this), (b, other)| (order(this), a.len(), a).cmp(&(order(other), b.len(), b)));
+        // Two batches may fail with the very same line.
+        returned.dedup_by(|(a, this), (b, kept)| {
+            this.digest == kept.digest && b.iter().all(|one| a.contains(one))
+        });
         let blanks: Vec<_> =
-            returned.iter().map(|it| Asked::blank(it.name.clone(), it.provider, it.place)).collect();
+            returned.iter().map(|(_, it)| Asked::blank(it.name.clone(), it.provider, it.place)).collect();
 
         let (mut parts, mut attempts) = (Parts::new(), Vec::new());
         let mut waiting: Vec<&Asked> = asked.iter().collect();
-        for (result, blank) in returned.iter().zip(&blanks) {
-            let candidates = candidates(result, &asked, &waiting);
+        for ((paired, result), blank) in returned.iter().zip(&blanks) {
+            let candidates = candidates(result, &asked, paired, &waiting);
             let is_waiting = |candidate: &&&Asked| waiting.iter().any(|it| std::ptr::eq(*it, **candidate));
             let chosen = candidates.iter().find(is_waiting).or(candidates.first()).copied();
             waiting.retain(|&it| !chosen.is_some_and(|chosen| std::ptr::eq(it, chosen)));
@@ -141,9 +151,14 @@ impl<'a> Joiner<'a> {
                     let mut attempt = Attempt::new(request.unwrap_or(blank), Some(result), self);
                     attempt.knows_prompt = result.echo.is_some()
                         || candidates.iter().all(|it| it.prompt == attempt.asked.prompt);
+                    parts.extend(
+                        (!attempt.knows_prompt).then(|| (result.place, Emitted::Warning(UNPAIRED.into()))),
+                    );
                     attempts.push(attempt);
                     let is_sourceless = request.is_none() && self.folder.is_none();
-                    parts.extend(is_sourceless.then_some((result.place, Emitted::Warning(NO_REQUESTS))));
+                    parts.extend(
+                        is_sourceless.then_some((result.place, Emitted::Warning(NO_REQUESTS.into()))),
+                    );
                 }
                 Err(cause) => parts.push((result.place, Emitted::Bad(cause))),
             }
@@ -186,20 +201,26 @@ impl<'a> Joiner<'a> {
     }
 }
 
-/// The requests that a result may answer: its provider's, and of those, its model's.
-fn candidates<'r>(result: &Returned, asked: &'r [Asked], waiting: &[&'r Asked]) -> Vec<&'r Asked> {
+/// The requests that a result may answer: its provider's, of those its model's, and of those its batch's.
+fn candidates<'r>(
+    result: &Returned,
+    asked: &'r [Asked],
+    paired: &[Digest],
+    waiting: &[&'r Asked],
+) -> Vec<&'r Asked> {
     let mut candidates: Vec<_> = asked.iter().filter(|asked| asked.provider == result.provider).collect();
     if let Some(echo) = &result.echo {
         candidates.retain(|asked| asked.documents == echo.documents);
+        candidates.sort_by_key(|asked| asked.digest != echo.digest);
         return candidates;
     }
     // A result names a snapshot, such as `gpt-4o-mini-2024-07-18`, which `gpt-4o` starts too.
     let model = &result.response.model;
-    let fit = |asked: &Asked| match model.is_empty() {
-        true => {
-            usize::from(waiting.iter().any(|it| (it.provider, &it.model) == (asked.provider, &asked.model)))
-        }
-        false => usize::from(model.starts_with(&asked.model)) * asked.model.len(),
+    let fit = |asked: &Asked| {
+        let is_waiting =
+            || waiting.iter().any(|it| (it.provider, &it.model) == (asked.provider, &asked.model));
+        let same_start = usize::from(model.starts_with(&asked.model)) * asked.model.len();
+        (same_start, paired.contains(&asked.digest), model.is_empty() && is_waiting())
     };
     let best = candidates.iter().map(|asked| fit(asked)).max();
     candidates.retain(|asked| Some(fit(asked)) == best);

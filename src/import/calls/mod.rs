@@ -5,18 +5,27 @@
 mod attempt;
 mod chain;
 mod citations;
+mod conversation;
 mod document;
+mod elsewhere;
+mod errors;
 mod join;
+mod pairing;
 mod prompt;
+mod receipt;
 mod response;
 mod sources;
+mod tokens;
 
 pub use chain::Again;
 pub use document::Document;
 pub use join::{Calls, Joiner};
-pub use response::{Response, error_text};
+pub use prompt::first_words;
+pub use response::Response;
+pub use tokens::count_tokens;
 
 use super::Format;
+use super::mapping::Message;
 use crate::log::Place;
 use crate::log::identity::Digest;
 
@@ -50,8 +59,15 @@ pub struct Asked {
     pub model: String,
     /// The SHA-256 of the prompt without its documents.
     pub prompt: String,
+    pub prompt_start: String,
     /// What claims may be drawn from.
     pub documents: Vec<Document>,
+    /// What the provider keeps for the request, and the log lacks.
+    pub cached: Option<Document>,
+    /// The messages that are no source, but for the model's own.
+    pub other_messages: Vec<(Message, String)>,
+    /// The id of the trace that the call is a span of.
+    pub trace: String,
     /// The id that a row gives its source.
     pub source: String,
     pub subject: String,
@@ -72,7 +88,11 @@ impl Asked {
             digest: Digest::default(),
             model: String::new(),
             prompt: String::new(),
+            prompt_start: String::new(),
             documents: Vec::new(),
+            cached: None,
+            other_messages: Vec::new(),
+            trace: String::new(),
             source: String::new(),
             subject: String::new(),
             prefill: String::new(),

@@ -6,7 +6,6 @@ use data_encoding::HEXLOWER;
 
 use super::{Asked, Document, Joiner, Name};
 use crate::files::Json;
-use crate::import::Format;
 use crate::import::emitted::Emitted;
 use crate::log::identity;
 use crate::log::reply::{Item, Reading};
@@ -25,6 +24,14 @@ impl Shown<'_> {
         self.document?.text.as_deref().ok()
     }
 
+    pub fn is_from_a_file(&self) -> bool {
+        self.revision.is_empty() && self.text().is_some()
+    }
+
+    pub fn letters(&self) -> &str {
+        self.letters.get_or_init(|| letters(self.text().unwrap_or_default()))
+    }
+
     pub fn input(&self) -> Json<'_> {
         Json::object([("source", self.id.as_str().into()), ("revision", Json::filled(&self.revision))])
     }
@@ -35,16 +42,15 @@ impl Joiner<'_> {
     pub(super) fn shown<'a>(&self, asked: &'a Asked) -> Vec<Shown<'a>> {
         let name = if asked.source.is_empty() { asked.name.text() } else { &asked.source };
         let is_named = !asked.source.is_empty() || matches!(asked.name, Name::Given(_));
-        let is_row = asked.provider == Format::Rows;
         let is_replaced = self.folder.is_some()
-            && (is_named && !is_row || self.folder.is_some_and(|folder| folder.has(name)));
+            && (is_named && asked.provider.is_batch() || self.folder.is_some_and(|folder| folder.has(name)));
         let shown = |id: String, document: Option<&'a Document>| {
             let text = document.and_then(|document| document.text.as_ref().ok()).filter(|_| !is_replaced);
             let revision =
                 text.map(|text| HEXLOWER.encode(&identity::sha256(text.as_bytes()))).unwrap_or_default();
             Shown { id, document, revision, letters: OnceCell::new() }
         };
-        match &asked.documents[..] {
+        let mut all = match &asked.documents[..] {
             [] if !is_named => Vec::new(),
             [only] if is_named => vec![shown(name.to_owned(), Some(only))],
             all if all.is_empty() || self.folder.is_some_and(|folder| folder.has(name)) => {
@@ -65,7 +71,10 @@ impl Joiner<'_> {
                     .map(|(number, document)| shown(id(number, document), Some(document)))
                     .collect()
             }
-        }
+        };
+        let cached = asked.cached.as_ref().filter(|_| !is_replaced);
+        all.extend(cached.map(|cached| shown(self.unused(format!("{name}/cached")), Some(cached))));
+        all
     }
 
     /// The source's event, or a warning that it has no text.
@@ -80,7 +89,7 @@ impl Joiner<'_> {
                 ])
                 .owned(),
             )),
-            Err(cause) if self.folder.is_none() => Some(Emitted::Warning(cause)),
+            Err(cause) if self.folder.is_none() => Some(Emitted::Warning((*cause).into())),
             _ => None,
         }
     }
@@ -115,14 +124,12 @@ fn holder<'s, 'a>(quote: &str, shown: &'s [Shown<'a>]) -> Option<&'s Shown<'a>> 
         let start = letters(
             quote.split(['…']).flat_map(|piece| piece.split("...")).find(|piece| !piece.trim().is_empty())?,
         );
-        shown.iter().find(|each| {
-            each.letters.get_or_init(|| letters(each.text().unwrap_or_default())).contains(&start)
-        })
+        shown.iter().find(|each| each.letters().contains(&start))
     };
     let verbatim = shown.iter().find(|each| each.text().is_some_and(|text| text.contains(quote.trim())));
     verbatim.or_else(loosely).or_else(|| shown.iter().find(|each| each.text().is_none())).or(shown.first())
 }
 
-fn letters(text: &str) -> String {
+pub fn letters(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -1,7 +1,8 @@
 //! Anthropic's results: messages, with their tool calls and citations.
 
+use super::message::read_message;
 use crate::files::Json;
-use crate::import::calls::{Response, error_text};
+use crate::import::calls::{Response, count_tokens};
 use crate::log::ReceiptStatus;
 
 /// Whether this is the body of a single call.
@@ -13,6 +14,8 @@ pub fn is_response(record: &Json) -> bool {
     match record.get("type").text() {
         "message" => record.get("content").is_list() && record.has("stop_reason"),
         "error" => record.get("error").has("type"),
+        // LangSmith drops the `type`.
+        "" => record.get("content").is_list() && record.has("stop_reason") && record.has("model"),
         _ => false,
     }
 }
@@ -20,7 +23,7 @@ pub fn is_response(record: &Json) -> bool {
 pub fn result(result: &Json) -> Response {
     match result.get("type").text() {
         "succeeded" => response(result.get("message")),
-        "errored" => Response::default().failed(error_text(result.get("error"))),
+        "errored" => Response::default().errored(result.get("error")),
         unsent @ ("canceled" | "expired") => Response::default().ended(ReceiptStatus::Skipped, unsent.into()),
         other => Response::default().failed(format!("the result's type `{other}` is not known")),
     }
@@ -28,25 +31,20 @@ pub fn result(result: &Json) -> Response {
 
 pub fn response(message: &Json) -> Response {
     if message.get("error").is_object() {
-        return Response::default().failed(error_text(message));
+        return Response::default().errored(message);
     }
-    let blocks = message.get("content").elements();
-    let of_type =
-        |wanted: &'static str| blocks.iter().filter(move |block| block.get("type").text() == wanted);
-    let has_citations = of_type("text").any(|block| !block.get("citations").elements().is_empty());
-    let mut response = Response {
+    let texts =
+        || message.get("content").elements().iter().filter(|block| block.get("type").text() == "text");
+    let has_citations = texts().any(|block| !block.get("citations").elements().is_empty());
+    let common = Response {
         model: message.get("model").text().to_owned(),
-        tokens: ["input_tokens", "output_tokens"]
-            .map(|name| message.get("usage").get(name).text().to_owned()),
-        text: of_type("text").map(|block| block.get("text").text()).collect(),
-        calls: of_type("tool_use").map(|block| block.get("input").to_written()).collect(),
-        cited_blocks: of_type("text").filter(|_| has_citations).map(Json::owned).collect(),
+        tokens: count_tokens(message.first_at(&["usage", "usage_metadata"])),
+        cited_blocks: texts().filter(|_| has_citations).map(Json::owned).collect(),
         ..Response::default()
-    }
-    .stopped(message.get("stop_reason").text());
+    };
+    let mut response = read_message(common, message, message.get("stop_reason").text());
     if let Some(explanation) = message.get("stop_details").get("explanation").scalar() {
         explanation.clone_into(&mut response.error);
     }
-    response.reopen_cut_call();
     response
 }

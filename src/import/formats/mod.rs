@@ -3,11 +3,19 @@
 //! Each record is detected by itself, so neither the order of lines nor a file's name changes its format.
 
 mod anthropic;
+mod bedrock;
+mod bodies;
 mod envelope;
 mod gemini;
 mod langextract;
-pub mod openai;
+mod message;
+mod ollama;
+mod openai;
 mod plain_rows;
+mod traces;
+
+#[cfg(feature = "tools")]
+pub use bodies::read_response;
 
 use words::listed;
 
@@ -25,6 +33,8 @@ pub enum Part<'a> {
     Emitted(Emitted<'a>),
     Asked(Box<Asked>),
     Returned(Box<Returned>),
+    /// A span that is no model call, or a row that the mapping filters out.
+    LeftAside,
     /// The record has no `type`, and was taken for a row.
     Untyped,
 }
@@ -43,6 +53,8 @@ impl<'a> Part<'a> {
 #[derive(Clone, Copy)]
 pub struct Translator<'a> {
     pub format: Option<Format>,
+    /// Whether the records are a table's rows.
+    pub is_table: bool,
     pub mapping: &'a Mapping,
     /// Whether a request's line is kept, to be sent again.
     pub keeps_lines: bool,
@@ -57,22 +69,51 @@ pub fn is_own_event(record: &Json) -> bool {
     record.get("type").text().parse::<Kind>().is_ok()
 }
 
+/// The records inside one that is a whole job, or a page of an API's answer.
+fn bundled<'a>(record: &'a Json<'a>) -> &'a [Json<'a>] {
+    let page = record.first_at(&["data", "runs", "observations"]).elements();
+    if page.first().and_then(traces::tracer_of).is_some() { page } else { gemini::inlined(record) }
+}
+
 impl Translator<'_> {
-    pub fn translate<'a>(&self, record: Json<'a>, place: Place) -> Vec<Part<'a>> {
+    pub fn translate<'a>(&self, mut record: Json<'a>, place: Place) -> Vec<Part<'a>> {
+        let is_ours = is_own_event(&record) && !self.is_table;
+        let may_be_others = !is_ours
+            && self
+                .format
+                .map_or(!self.mapping.describes_rows, |it| !matches!(it, Format::Log | Format::Rows));
+        if may_be_others && !self.is_table && !plain_rows::is_claim(&record) {
+            if let records @ [_, ..] = bundled(&record) {
+                return records.iter().flat_map(|inner| self.translate(inner.owned(), place)).collect();
+            }
+            if bedrock::is_manifest(&record) {
+                return vec![Part::LeftAside];
+            }
+            envelope::open_bodies(&mut record);
+        }
         let parts = self.format.map_or_else(|| self.detect(&record), Ok).and_then(|format| match format {
             Format::Log => Ok(vec![Part::event(self.with_reading(record))]),
             Format::LangExtract => Ok(langextract::events(&record)?.into_iter().map(Part::event).collect()),
             Format::Rows => plain_rows::parts(&record, place, self.mapping).map(|mut parts| {
-                parts
-                    .extend((self.format.is_none() && !self.mapping.describes_rows).then_some(Part::Untyped));
+                parts.extend(
+                    (self.format.is_none() && may_be_others && !self.is_table).then_some(Part::Untyped),
+                );
                 parts
             }),
-            provider => envelope::parts(&record, provider, place, self),
+            provider if provider.is_batch() => envelope::parts(&record, provider, place, self),
+            tracer => traces::parts(&record, tracer, place, self.mapping),
         });
         parts.unwrap_or_else(|cause| vec![Part::bad(cause)])
     }
 
     fn detect(&self, record: &Json) -> Result<Format, String> {
+        let tracer = || {
+            traces::tracer_of(record)
+                .filter(|_| !self.mapping.describes_rows && !plain_rows::is_claim(record))
+        };
+        if self.is_table {
+            return Ok(tracer().unwrap_or(Format::Rows));
+        }
         if is_own_event(record) {
             return Ok(Format::Log);
         }
@@ -82,8 +123,8 @@ impl Translator<'_> {
         if self.mapping.describes_rows {
             return Ok(Format::Rows);
         }
-        if let Some(provider) = envelope::single_provider(record) {
-            return Ok(provider);
+        if let Some(format) = tracer().or_else(|| envelope::single_provider(record)) {
+            return Ok(format);
         }
         let is_event = ["question", "status", "inputs"].iter().any(|name| record.has(name));
         match record {

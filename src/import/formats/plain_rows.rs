@@ -6,7 +6,7 @@ use data_encoding::HEXLOWER;
 
 use super::{Format, Part};
 use crate::files::{Json, column_name};
-use crate::import::calls::{Asked, Document, Name, Response, Returned};
+use crate::import::calls::{Asked, Document, Name, Response, Returned, first_words};
 use crate::import::emitted::Emitted;
 use crate::import::mapping::{Mapping, Picked};
 use crate::log::Place;
@@ -52,7 +52,9 @@ fn claim(row: &Json, picked: &Picked, mapping: &Mapping) -> Result<Vec<Part<'sta
     }
     let value = picked.found("value").ok_or_else(|| mapping.rows.lacks("row", "value"))?;
     if value.text().trim().is_empty() && value.children().next().is_none() {
-        return Ok(vec![Part::Emitted(Emitted::Warning("the row has an empty value, so it is no claim"))]);
+        return Ok(vec![Part::Emitted(Emitted::Warning(
+            "the row has an empty value, so it is no claim".into(),
+        ))]);
     }
     if picked.get("property").text().trim().is_empty() {
         return Err(mapping.rows.lacks("row", "property"));
@@ -110,6 +112,7 @@ fn call(row: &Json, picked: &Picked, place: Place, mapping: &Mapping) -> Result<
         } else {
             HEXLOWER.encode(&identity::sha256(prompt.as_bytes()))
         },
+        prompt_start: first_words(&prompt),
         documents: documents.into_iter().map(Document::plain).collect(),
         ..Asked::blank(name.clone(), Format::Rows, place)
     };
@@ -117,7 +120,7 @@ fn call(row: &Json, picked: &Picked, place: Place, mapping: &Mapping) -> Result<
     let model = parts.optional("model")?.to_owned();
     let response = Response { model, at: parts.time("at")?, text: reply.to_written(), ..Response::default() };
     let response = match picked.get("stop_reason").text() {
-        _ if !matches!(&*error, "" | "false") => response.failed(error.into_owned()),
+        _ if !matches!(&*error, "" | "false") => response.errored(parts.get("error")),
         _ if picked.found("reply").is_none() => response.failed(mapping.rows.lacks("row", "reply")),
         "" if !mapping.rows.maps("stop_reason") => response.succeeded(),
         reason => response.stopped(reason),

@@ -17,7 +17,7 @@ use toml::Spanned;
 
 pub use picker::{Picked, Picker};
 pub use shape::Shape;
-pub use source::SourceRules;
+pub use source::{Message, SourceRules};
 pub use suggest::suggestion;
 
 use super::options::ReadOptions;

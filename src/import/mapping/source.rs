@@ -14,10 +14,40 @@ pub struct SourceRules {
     /// The kind of each source that is not an event of its own.
     pub kind: Option<String>,
     #[serde(default)]
+    pub message: Message,
+    #[serde(default)]
     after: String,
     #[serde(default)]
     before: String,
     take: Option<Take>,
+}
+
+/// Which message of a conversation holds the document. A tool's results count as a user's message.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub enum Message {
+    System,
+    /// Among the user's, from 1.
+    Number(usize),
+    #[default]
+    Last,
+    /// All of the user's.
+    All,
+}
+
+impl TryFrom<toml::Value> for Message {
+    type Error = &'static str;
+
+    fn try_from(written: toml::Value) -> Result<Self, Self::Error> {
+        Ok(match (written.as_str(), written.as_integer()) {
+            (Some("system"), _) => Self::System,
+            (Some("first"), _) => Self::Number(1),
+            (Some("last"), _) => Self::Last,
+            (Some("all"), _) => Self::All,
+            (_, Some(number @ 1..)) => Self::Number(number as usize),
+            _ => return Err("`message` must be `last`, `first`, `all`, `system`, or a number from 1"),
+        })
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -1,5 +1,6 @@
 //! Reads a model's reply as items. It never fails: a reply that cannot be read is data too.
 
+mod reasoning;
 mod stored;
 mod unwrap;
 
@@ -63,6 +64,7 @@ impl<'a> Reading<'a> {
     pub fn of(reply: &'a str, is_cut: bool) -> Self {
         match find_json(reply, is_cut) {
             Ok(Found { json, open_levels, wrappings }) => {
+                let json = with_claims_opened(json);
                 Self { beside: beside_claims(&json), ..Self::new(items(json, open_levels), wrappings) }
             }
             Err(fault) => Self::unreadable(fault),
@@ -71,6 +73,7 @@ impl<'a> Reading<'a> {
 
     /// Reads a reply that was logged as JSON rather than as text.
     pub fn of_json(json: Json<'a>) -> Self {
+        let json = with_claims_opened(json);
         Self { beside: beside_claims(&json), ..Self::new(items(json, 0), Wrappings::default()) }
     }
 
@@ -130,6 +133,17 @@ fn items(json: Json<'_>, open_levels: usize) -> Result<Vec<Item<'_>>, String> {
     }
     check_item_count(elements.len())?;
     Ok(elements.into_iter().map(Item::of).collect())
+}
+
+/// In a tool call, a model may write its list as JSON inside a string.
+fn with_claims_opened(mut json: Json<'_>) -> Json<'_> {
+    if let Json::Object(members) = &mut json
+        && let Some((_, claims)) = members.iter_mut().find(|(name, _)| name == "claims")
+        && let Cow::Owned(list @ Json::List(_)) = claims.opened()
+    {
+        *claims = list.owned();
+    }
+    json
 }
 
 fn beside_claims(json: &Json) -> Vec<String> {

@@ -32,7 +32,7 @@ fn wrappings_are_taken_off_and_named() {
         ("See [1], [a link](x), {name} and [0, 5):\n```\n[null, ITEM]\n```\nDone [2].", "!c fence prose"),
         ("<think>[ITEM]? {\"a\": </think>[ITEM]", "c think"),
         ("Perhaps [ITEM], or {\"a\" or\n{not.</think>\n[ITEM, ITEM]", "cc think"),
-        ("[ITEM]<think>or [ITEM]", "c think"),
+        ("[ITEM]<think>or [ITEM]", "c prose think"),
         ("[1, \"two\"]", "!!"),
     ] {
         assert_eq!(sketch(reply, false), wanted, "{reply}");

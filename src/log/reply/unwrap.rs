@@ -1,10 +1,12 @@
 //! Finds the one JSON answer in a reply, among code fences, reasoning and prose. It takes one pass, and
 //! never picks a whole value out of a broken one, unless the reply is known to be cut.
 
-use crate::files::{Ending, Json, JsonError, scan_brackets, string_length};
+use super::reasoning::{Mark, after_reasoning, has_unmarked_end, mark_at, next_end, without_turn_end};
+use crate::files::{Ending, Json, JsonError, scan_brackets_across_lines, string_length};
 use crate::limits::{MIB, REPLY_BYTES};
 
-const THINK_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
+/// How many broken values may stand in reasoning. Each may cost a pass over the rest of the reply.
+const BROKEN_DRAFTS: usize = 64;
 
 /// What was taken off a reply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +50,12 @@ pub fn find_json(reply: &str, is_cut: bool) -> Result<Found<'_>, String> {
     while search.at < reply.len() {
         search.step();
     }
+    let after_answer =
+        reply[search.answer_end..].trim_matches(|it: char| it.is_whitespace() || "`~".contains(it));
+    if (is_cut || has_unmarked_end(reply)) && matches!(search.answer, Some(Ok(_))) && !after_answer.is_empty()
+    {
+        return Err("the reply goes on after its JSON, which may be a draft".into());
+    }
     let (json, open_levels) = match (search.answer, search.aside) {
         (Some(answer), _) => answer?,
         (None, Some(aside)) if !search.wrappings.prose || search.wrappings.fence => {
@@ -61,10 +69,7 @@ pub fn find_json(reply: &str, is_cut: bool) -> Result<Found<'_>, String> {
 /// A reply that is a bare answer, without any reasoning before it.
 pub fn without_thinking(reply: &str) -> Result<(&str, Wrappings), String> {
     let reply = checked(reply)?;
-    let answer = THINK_TAGS.iter().fold(reply, |text, (open, close)| {
-        let after = text.rsplit_once(close).map_or(text, |(_, after)| after);
-        after.split_once(open).map_or(after, |(before, _)| before)
-    });
+    let answer = after_reasoning(reply);
     Ok((answer.trim(), Wrappings { think: answer.len() < reply.len(), ..Wrappings::default() }))
 }
 
@@ -81,7 +86,7 @@ fn checked(reply: &str) -> Result<&str, String> {
     if reply.len() > REPLY_BYTES {
         return Err(format!("the reply is past the limit of {} MiB", REPLY_BYTES / MIB));
     }
-    match reply.trim_start_matches('\u{feff}').trim() {
+    match without_turn_end(reply.trim_start_matches('\u{feff}').trim()) {
         "" => Err("the reply is blank".into()),
         reply => Ok(reply),
     }
@@ -93,6 +98,8 @@ struct Search<'a> {
     is_cut: bool,
     at: usize,
     answer: Option<Result<(Json<'a>, usize), String>>,
+    answer_end: usize,
+    broken_drafts: usize,
     /// JSON that prose has too, such as `[1]`. It counts only where there is no answer.
     aside: Option<&'a str>,
     wrappings: Wrappings,
@@ -108,9 +115,12 @@ enum Opening {
 impl<'a> Search<'a> {
     fn step(&mut self) {
         let rest = &self.reply[self.at..];
+        if let Some(mark) = mark_at(self.reply, self.at) {
+            self.at += self.reasoning(mark);
+            return;
+        }
         self.at += match rest.as_bytes()[0] {
             b'[' | b'{' => self.bracket(rest),
-            b'<' => self.tag(rest),
             b'`' | b'~' if rest.starts_with("```") || rest.starts_with("~~~") => {
                 self.wrappings.fence = true;
                 let language = rest.trim_start_matches(['`', '~']);
@@ -124,21 +134,22 @@ impl<'a> Search<'a> {
         };
     }
 
-    fn tag(&mut self, rest: &str) -> usize {
-        for (open, close) in THINK_TAGS {
-            if rest.starts_with(open) {
-                self.wrappings.think = true;
-                return rest.find(close).map_or(rest.len(), |at| at + close.len());
+    fn reasoning(&mut self, mark: Mark) -> usize {
+        match mark {
+            Mark::Block(length) => {
+                self.wrappings = Wrappings {
+                    think: true,
+                    prose: self.wrappings.prose || self.answer.is_some(),
+                    ..self.wrappings
+                };
+                length
             }
-            // Some chat templates open the block in the prompt, so all before its end was reasoning.
-            if rest.starts_with(close) && !self.wrappings.think {
+            Mark::End(length) => {
                 (self.answer, self.aside) = (None, None);
                 self.wrappings = Wrappings { think: true, ..Wrappings::default() };
-                return close.len();
+                length
             }
         }
-        self.wrappings.prose = true;
-        1
     }
 
     fn bracket(&mut self, rest: &'a str) -> usize {
@@ -156,11 +167,11 @@ impl<'a> Search<'a> {
     }
 
     fn answer(&mut self, rest: &'a str) -> usize {
-        let scan = scan_brackets(rest.as_bytes());
+        let scan = scan_brackets_across_lines(rest.as_bytes());
         let parsed = match scan.ending {
             Ending::Closed => Json::parse(&rest[..scan.length]),
             Ending::TooDeep => Err(JsonError::TooDeep),
-            _ if self.is_cut => {
+            Ending::Open if self.is_cut && matches!(Json::parse(rest), Err(JsonError::Cut)) => {
                 let closers = scan.closers.iter().rev().map(|&closer| char::from(closer));
                 Json::parse(&rest[..scan.length].chars().chain(closers).collect::<String>())
                     .map(|json| json.owned())
@@ -173,13 +184,22 @@ impl<'a> Search<'a> {
             Some(Ok(_)) => Err("the reply holds two JSON answers".into()),
             Some(fault) => fault,
         });
-        if scan.ending == Ending::Closed {
-            return scan.length;
-        }
-        // Nobody knows where a broken value ends. Only the end of reasoning can still take it back.
-        let ends = THINK_TAGS.iter().filter(|_| !self.wrappings.think && scan.ending != Ending::Open);
-        let end = ends.filter_map(|(_, close)| rest[scan.length..].find(close)).min();
-        end.map_or(rest.len(), |at| scan.length + at)
+        let length = if scan.ending == Ending::Closed {
+            scan.length
+        } else {
+            // Nobody knows where a broken value ends. Only the end of reasoning can still take it back.
+            self.broken_drafts += 1;
+            match next_end(&rest.as_bytes()[scan.length..]) {
+                Some(at) if self.broken_drafts <= BROKEN_DRAFTS => scan.length + at,
+                Some(_) => {
+                    self.answer = Some(Err(format!("the reply has more than {BROKEN_DRAFTS} broken drafts")));
+                    rest.len()
+                }
+                None => rest.len(),
+            }
+        };
+        self.answer_end = self.at + length;
+        length
     }
 }
 

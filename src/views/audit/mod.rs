@@ -64,6 +64,9 @@ pub struct Comparison {
 #[derive(Debug, Serialize)]
 pub struct Group {
     pub name: String,
+    /// What a person knows a prompt by, where its name is a hash.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     #[serde(flatten)]
     pub findings: Findings,
 }
@@ -100,10 +103,11 @@ impl Audit {
         let chances = chances::find(evaluation);
         let compare = |by: GroupBy| {
             let split = scope::split(evaluation, by)?;
-            let groups = split
-                .groups
-                .into_iter()
-                .map(|(name, scope)| Group { name, findings: Findings::of(&scope, &chances) });
+            let groups = split.groups.into_iter().map(|(name, scope)| Group {
+                name,
+                label: scope.prompt_label().filter(|_| by == GroupBy::Prompt),
+                findings: Findings::of(&scope, &chances),
+            });
             Ok(Comparison {
                 field: by.into(),
                 shared_inputs: split.shared_inputs,

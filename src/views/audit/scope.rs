@@ -5,6 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use words::natural_order;
 
 use crate::judge::GroupBy;
+use crate::log::event::PROMPT_START;
 use crate::log::{Claim, Expects, Log, Origin, Request};
 use crate::{Error, Evaluation};
 
@@ -24,7 +25,8 @@ pub struct Split<'e> {
     pub requests_left_out: usize,
 }
 
-/// What a request was about: its subject, and each source and revision that it was shown.
+/// What a request was about: its subject, and each source and revision that it was shown. A batch's ids name
+/// its requests rather than its documents, so there the first source with a text stands for all that have it.
 type Inputs = (Sym, Vec<(Sym, Sym)>);
 
 impl<'e> Scope<'e> {
@@ -49,6 +51,13 @@ impl<'e> Scope<'e> {
     pub fn claims(&self) -> impl Iterator<Item = (usize, &'e Claim)> {
         let all = self.log.claims.iter().enumerate();
         all.filter(|(_, claim)| claim.origin != Origin::Advisory && self.has(claim.request))
+    }
+
+    /// The file of the first request and its prompt's first words, where the prompt itself is only a hash.
+    pub fn prompt_label(&self) -> Option<String> {
+        let first = self.requests().min_by_key(|request| &self.log.files[request.place.file as usize])?;
+        let words = self.log.field(&first.fields, PROMPT_START);
+        (!words.is_empty()).then(|| format!("{}: {words}", self.log.files[first.place.file as usize]))
     }
 
     pub fn models_claims(&self) -> impl Iterator<Item = (usize, &'e Claim)> {
@@ -82,7 +91,14 @@ pub fn split(evaluation: &Evaluation, by: GroupBy) -> Result<Split<'_>, Error> {
     let readings = readings(log);
     let asked = readings.len();
     let mut groups: HashMap<Sym, Vec<(Sym, Inputs)>> = HashMap::new();
-    for (request, shown) in readings {
+    let mut firsts = HashMap::new();
+    let texts = log.sources.iter().filter_map(|it| Some(((it.id, it.revision), it.text.as_deref().ok()?)));
+    let twins: HashMap<_, _> = texts.map(|(key, text)| (key, *firsts.entry(text).or_insert(key))).collect();
+    for (request, mut shown) in readings {
+        if !log.field(&request.fields, "custom_id").is_empty() {
+            shown.iter_mut().for_each(|input| *input = twins.get(input).copied().unwrap_or(*input));
+            shown.sort_unstable_by_key(|(source, revision)| (source.index(), revision.index()));
+        }
         if let Some(name) = by.of_request(request).into_iter().find(|name| !name.is_empty()) {
             groups.entry(name).or_default().push((request.id, (request.subject, shown)));
         }

@@ -125,7 +125,10 @@ fn legend(by: &Comparison) -> Vec<String> {
     lines.extend(groups.iter().zip('A'..).map(|(group, letter)| {
         format!(
             "{letter} is {} ({})",
-            shortened(&group.name, 80),
+            group.label.as_deref().map_or_else(
+                || shortened(&group.name, 80).to_string(),
+                |label| shortened(label, 240).to_string()
+            ),
             counted(group.findings.requests, "request")
         )
     }));

@@ -1,10 +1,17 @@
 //! The files that people already have: providers' batches, rows, and shapes of their own.
 
 mod attempts;
+mod conversations;
 mod mappings;
+mod outcomes;
+mod reasoning;
+mod recorded;
 mod rows;
 mod samples;
 mod sources;
+mod tables;
+mod traces;
+mod two_prompts;
 
 use std::collections::BTreeMap;
 
