@@ -25,7 +25,7 @@ pub struct Report {
     /// Set prompts or models side by side in the audit
     #[arg(long, value_name = "FIELD", value_parser = prompt_or_model())]
     by: Option<GroupBy>,
-    /// How many claims the page holds, and as many questions; unknown and refused claims come first
+    /// How many claims the page holds, and as many questions; unknown and refused claims get most of the room
     #[arg(long, value_name = "N", default_value_t = ReportSettings::default().most_claims)]
     max_claims: usize,
     #[command(flatten)]

@@ -1,6 +1,8 @@
 //! Cuts a claim's quote out of its source with the words around it, or the passage that comes nearest.
 
-use evidence::{Change, QuoteLevel, Span, nearest_passage};
+use std::ops::Range;
+
+use evidence::{Change, QuoteLevel, Span, kept, nearest_passage};
 use serde::Serialize;
 
 use super::Database;
@@ -31,6 +33,17 @@ pub enum Words {
     Same(String),
     OnlyInQuote(String),
     OnlyInSource(String),
+}
+
+/// The bytes of the source that a quote has: one range, or for an elided quote one for each piece.
+pub fn quoted_pieces(database: &Database, position: usize) -> Vec<Range<usize>> {
+    let (measured, claim) = (database.measured(), &database.log().claims[position]);
+    let pieces = || {
+        let (found, text) = (measured.quotes()[position]?, measured.source_text(claim)?);
+        let (span, quote) = (found.span?, database.log().text(claim.quote));
+        Some(if found.level == QuoteLevel::Elided { kept(text, quote, span) } else { vec![span.bytes()] })
+    };
+    pieces().unwrap_or_default()
 }
 
 impl<'a> Passage<'a> {

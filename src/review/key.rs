@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 
 use crate::files::Json;
 use crate::judge::Database;
+use crate::log::Claim;
 use crate::template::fill;
 
 /// It means something only beside the database that it came from.
@@ -61,6 +62,28 @@ impl QuestionKey {
         let words = comment.unwrap_or_else(|| format!("{}?", declared.name.replace('_', " ")));
         let key: Vec<String> = cells.iter().map(|(name, text)| format!("{name}: {text}")).collect();
         if key.is_empty() { words } else { format!("{words} ({})", key.join(", ")) }
+    }
+
+    /// The standard policy's review of a claim, if the rules have that question.
+    pub fn review_of(claim: &Claim, database: &Database) -> Option<Self> {
+        Self::about(claim, database.program().find_in_packs("review")?, database)
+    }
+
+    /// `None` if the question's key has a column that no claim has.
+    pub fn about(claim: &Claim, relation: RelationId, database: &Database) -> Option<Self> {
+        let columns = database.program().relations[relation].key().iter();
+        let key = columns.map(|column| Some(claim.cell(&column.name)?.into())).collect::<Option<_>>()?;
+        Some(Self { relation, key })
+    }
+
+    /// Who gave each answer that stands, and the answer.
+    pub fn said<'a>(&self, database: &'a Database) -> Vec<[Cow<'a, str>; 2]> {
+        let (standing, symbols) =
+            (database.host.answers.standing(self.relation, &self.key), &database.model.symbols);
+        let mut said: Vec<_> =
+            standing.iter().map(|one| [symbols.text(one.by).into(), one.answer.plain(symbols)]).collect();
+        said.sort();
+        said
     }
 
     /// Whether `answer` is all that stands of what `by` said to this.

@@ -25,13 +25,13 @@ mod question;
 mod reviewer;
 mod sheet;
 
-#[cfg(any(feature = "tools", feature = "report"))]
-pub(crate) use open::{OpenQuestion, open_questions};
 pub use question::{Excerpt, Question};
 pub use reviewer::{Answer, Recorded, Reviewer};
 pub use sheet::{FilledSheet, save_sheet, write_sheet};
 #[cfg(feature = "tools")]
+pub(crate) use {key::Given, open::needs_of_calls};
+#[cfg(any(feature = "tools", feature = "report"))]
 pub(crate) use {
-    key::{Given, QuestionKey},
-    open::needs_of_calls,
+    key::QuestionKey,
+    open::{OpenQuestion, open_questions},
 };

@@ -48,7 +48,7 @@ def test_the_keyboard_reaches_a_proof_and_comes_back(project):
         page.keyboard.press(key)
     expect(permitted).to_be_visible()
     page.keyboard.press("Escape")
-    expect(page.get_by_role("button", name="r1#2")).to_be_focused()
+    expect(page.get_by_role("button", name="r1#1")).to_be_focused()
 
 
 def statements(step):
@@ -84,11 +84,26 @@ def test_a_value_that_no_model_gave_says_so(project):
     expect(page.get_by_role("button", name="(guard, not the model)")).to_be_focused()
 
 
-def test_a_long_table_is_drawn_a_page_at_a_time(project):
-    page = project.open_log("claims", [source("x"), *(claim(f"c{n}", "x") for n in range(60))])
-    listed(page).to_have_count(50)
-    page.get_by_role("button", name="Next").click()
-    listed(page).to_have_text([f"c{n}" for n in range(50, 60)])
+def test_a_search_finds_what_a_person_types_and_nothing_unseen(project):
+    claims = [claim("a", "Juliet's"), claim("b", "Łódź"), claim("c", "Straße", note="unsure")]
+    page = project.open_log("claims", [source("Juliet's Łódź Straße"), *claims])
+    for query, found in [
+        ("Juliet\u2019s", ["a"]),
+        ("lodz", ["b"]),
+        ("STRASSE", ["c"]),
+        ("model", []),
+        ("unsure", ["c"]),
+    ]:
+        page.get_by_role("searchbox").fill(query)
+        listed(page).to_have_text(found)
+    expect(page.locator("#claim-rows")).to_contain_text("note: unsure")
+
+
+def test_a_claim_without_its_source_says_so_and_can_be_filtered_for(project):
+    page = project.open_log("", [source("x"), claim("a", "x"), claim("b", "x", source="gone")])
+    page.get_by_role("link", name="no source text").click()
+    listed(page).to_have_text(["b"])
+    expect(page.locator("#claim-rows")).to_contain_text("no source text")
 
 
 def test_an_empty_log_has_every_view(project):

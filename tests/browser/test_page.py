@@ -35,15 +35,20 @@ def test_markup_stays_text_in_every_view(project):
     assert (page.locator("script").count(), page.locator("img").count()) == (2, 0)
 
 
-def test_an_override_of_direction_is_shown_and_not_obeyed(project):
-    page = project.open_log("claims", [source("10 mg"), claim("c", "\u202e01 mg")])
-    expect(page.locator("#claim-rows .value")).to_have_text("\\u{202e}01 mg")
+def test_a_control_of_direction_is_shown_and_not_obeyed(project):
+    codes = ["202e", "202b", "2067", "200f", "61c"]
+    claims = [claim(f"c{n}", chr(int(code, 16)) + "50 - 90") for n, code in enumerate(codes)]
+    page = project.open_log("claims", [source("10 mg"), *claims])
+    expect(page.locator("#claim-rows .value")).to_have_text([f"\\u{{{code}}}50 - 90" for code in codes])
 
 
-def test_the_theme_follows_the_system_and_the_button(project):
+def test_the_theme_follows_the_system_and_the_button(project, browser):
     body = project.open_fixture("hiring", "").locator("body")
     expect(body).to_have_css("background-color", "rgb(245, 245, 242)")
-    project.page.emulate_media(color_scheme="dark")
+    if browser.browser_type.name == "chromium":
+        project.page.emulate_media(color_scheme="dark")
+    else:  # The driver cannot change Firefox's preference.
+        project.page.get_by_role("button", name="Dark").click()
     expect(body).to_have_css("background-color", "rgb(20, 23, 27)")
     project.page.get_by_role("button", name="Dark").click()
     expect(body).to_have_css("background-color", "rgb(245, 245, 242)")
@@ -55,3 +60,18 @@ def test_no_view_is_wider_than_a_phone(project):
     for view in VIEWS:
         visit(page, view)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, view
+
+
+def test_on_a_phone_a_long_value_and_a_deep_proof_stay_readable(project):
+    project.page.set_viewport_size({"width": 360, "height": 700})
+    rules = """
+        relation step(number: int).
+        step(0). step(N + 1) :- step(N), N < 11.
+        refuse(C, "deep") :- claim{id: C}, step(11).
+    """
+    page = project.open_log("claims?claim=c", [source("word " * 400), claim("c", "word " * 400)], rules)
+    assert page.locator("#panel-title").bounding_box()["height"] < 120
+    page.get_by_role("button", name="Unfold all").click()
+    widths = page.locator(".step").evaluate_all("all => all.map(one => one.offsetWidth)")
+    assert len(widths) > 20
+    assert min(widths) > 230

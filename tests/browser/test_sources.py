@@ -23,7 +23,7 @@ def test_overlapping_quotes_are_marked_after_characters_of_two_units(project):
 
 
 def test_each_status_has_a_sign_and_an_underline_of_its_own(project):
-    page = project.open_fixture("hiring", "sources?claim=0")
+    page = project.open_fixture("hiring", "sources?source=cv")
     signs = page.locator(".sign").evaluate_all("all => all.map(one => one.dataset.sign)")
     styles = page.locator("#source-text mark").evaluate_all(
         "all => all.map(one => getComputedStyle(one).textDecorationStyle)"
@@ -49,3 +49,30 @@ def test_the_parts_of_a_long_source_lose_nothing(project):
     last = page.locator("#source-text").text_content()
     page.get_by_role("button", name="Previous").click()
     assert page.locator("#source-text").text_content() + last == text
+
+
+def test_an_elided_quote_has_its_pieces_marked_and_its_gap_folded(project):
+    text = "The lease starts in May. " + "Filler goes here. " * 500 + "The rent is 900 euros."
+    quote = "The lease starts in May. ... The rent is 900 euros."
+    page = project.open_log("questions", [source(text), claim("c", quote, value="900")])
+    pieces = ["The lease starts in May", "The rent is 900 euros."]
+    expect(page.locator(".question mark")).to_have_text(pieces)
+    assert len(page.locator(".passage").text_content()) < 300
+    page.get_by_role("button", name="show all that is skipped").click()
+    assert page.locator(".passage").text_content() == text
+    page.get_by_role("link", name="Sources").click()
+    expect(page.locator("#source-text mark")).to_have_text(pieces)
+
+
+def test_a_search_goes_through_the_text_of_the_sources(project):
+    text = "Straße ﬁve Łódź\nFabryczna. " + "Filler goes here.\n" * 900 + "😀 ŁÓDŹ  fabryczna (again)"
+    page = project.open_log("claims", [source("nothing", id="a"), source(text), claim("c", "Straße")])
+    page.get_by_role("searchbox").fill("lodz fabryczna")
+    page.get_by_role("link", name="Search the sources").click()
+    expect(page.locator("#source-list button")).to_contain_text(["found in 2 places"])
+    assert page.locator(".found.current").text_content() == "Łódź\nFabryczna"
+    page.locator("#places").get_by_role("button", name="Next").click()
+    expect(page.locator(".found.current")).to_be_in_viewport()
+    assert page.locator(".found.current").text_content() == "ŁÓDŹ  fabryczna"
+    page.get_by_role("searchbox").fill("(again")
+    expect(page.locator(".found")).to_have_text("(again")

@@ -75,7 +75,7 @@ fn the_page_has_charts_problems_the_audit_and_the_questions_of_ask() {
         "1 unfinished request",
         "503 service unavailable",
         "Audit of 8 claims and 3 requests",
-        "groundrules answer answers.csv log.jsonl --rules policy.dl --by NAME",
+        "groundrules answer answers.csv log.jsonl --rules policy.dl<",
     ]);
     let asked = project.run(&[&["ask"], &args[..]].concat()).exits(0).stdout;
     let asked: Vec<&str> = asked.lines().skip(1).map(|row| row.split_once(',').unwrap().0).collect();
@@ -160,6 +160,38 @@ fn past_the_limit_unknown_and_refused_claims_stay_and_the_rest_is_counted() {
     page.shows(&["4 claims checked", "2 accepted claims, past the limit of 2"]);
     assert_eq!(page.text(&page.list("claims")[1]["remedies"][0]), "log the source `t`");
     page.run.says(&["leaves out 2 accepted claims"]);
+}
+
+#[test]
+fn many_cases_of_one_kind_leave_room_for_the_few_of_another() {
+    let request = |id: &str| json!({"type": "request", "id": id});
+    let receipt = |id: &str, status: &str, error: &str| json!({"type": "receipt", "request": id, "status": status, "error": error});
+    let mut events = vec![source("x y"), claim("z1", "q", "w"), claim("z2", "q", "y"), request("z-lost")];
+    for n in 0..600 {
+        let id = format!("r{n}");
+        events.extend([request(&id), receipt(&id, "failed", &format!("rate limit, wait {n} s"))]);
+        events.push(claim(&format!("c{n}"), "p", "x"));
+        events.last_mut().unwrap()["subject"] = json!(id);
+    }
+    events.extend([
+        request("z-cut"),
+        receipt("z-cut", "truncated", ""),
+        request("z-key"),
+        receipt("z-key", "failed", "bad key"),
+    ]);
+    let project = Project::with_log(&events).file("reviewed.csv", "property\np\n");
+    let page = Page::of(&project, &["log.jsonl", "--facts", "reviewed.csv", "--max-claims", "20"], 0);
+    page.shows(&[
+        "601 failed",
+        "1 missing",
+        "1 truncated",
+        "z-lost",
+        "z-cut",
+        "bad key",
+        "582 open questions",
+    ]);
+    assert!(page.ids().ends_with(&["z1", "z2"]));
+    assert!(page.list("questions").iter().all(|question| question["about"].is_number()));
 }
 
 #[test]
@@ -263,9 +295,9 @@ fn a_report_never_replaces_what_it_was_made_from() {
 }
 
 #[test]
-#[ignore = "needs Chromium, and Python with pytest and playwright"]
+#[ignore = "needs Chromium, Firefox, and Python with pytest and playwright"]
 #[allow(clippy::disallowed_types, reason = "it starts pytest")]
-fn the_page_works_in_chromium() {
+fn the_page_works_in_browsers() {
     let mut pytest = std::process::Command::new("python3");
     pytest.args(["-m", "pytest"]).arg(repository("tests/browser"));
     Run::of(pytest.env("GROUNDRULES", env!("CARGO_BIN_EXE_groundrules")), b"").exits(0);

@@ -60,8 +60,10 @@ pub fn percent(part: usize, whole: usize) -> String {
 
 /// Text that cannot move a terminal's cursor, start a line or reorder what is around it.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_unsafe = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     if !text.contains(is_unsafe) {
         return text.into();
     }

@@ -7,7 +7,8 @@ use serde::Serialize;
 use words::percent;
 
 use super::omissions::MOST_BARS;
-use crate::{ClaimCounts, Summary};
+use super::room::waits;
+use crate::{ClaimCounts, Evaluation, Summary};
 
 #[derive(Serialize)]
 pub struct Charts {
@@ -47,7 +48,11 @@ struct Part {
 }
 
 impl Charts {
-    pub fn of(summary: &Summary) -> Self {
+    pub fn of(evaluation: &Evaluation, summary: &Summary) -> Self {
+        let mut needs = BTreeMap::new();
+        for wait in (0..evaluation.claim_count()).flat_map(|position| waits(evaluation, position)) {
+            *needs.entry(wait.into_owned()).or_default() += 1;
+        }
         let (counts, properties) = (&summary.counts, summary.by.iter().flatten());
         let outcome_tone = |outcome: &str| match outcome {
             "succeeded" => "accepted",
@@ -59,7 +64,7 @@ impl Charts {
             statuses: Bar::by_status("", counts.claims),
             reasons: Chart::plain(&counts.reasons, |_| "refused"),
             holds: Chart::plain(&counts.holds, |_| "unknown"),
-            needs: Chart::plain(&counts.needs, |_| "unknown"),
+            needs: Chart::plain(&needs, |_| "unknown"),
             outcomes: Chart::plain(&counts.requests, outcome_tone),
             origins: Chart::plain(&counts.origins, |_| "neutral"),
             properties: Chart::of(

@@ -1,6 +1,7 @@
-//! Chooses the claims that the page holds, and describes each for the scripts.
+//! Describes each claim that the page holds for the scripts.
 
-use evidence::Change;
+use datalog::value::Value;
+use evidence::{Change, meaning};
 use hashbrown::HashSet;
 use serde::Serialize;
 
@@ -8,9 +9,9 @@ use super::near_misses::Search;
 use super::omissions::{MOST_FIELDS, Omissions};
 use super::pool::{Text, Texts};
 use super::proofs::Proof;
+use super::room::labels;
 use super::sources::Place;
-use crate::log::Origin;
-use crate::review::OpenQuestion;
+use crate::review::QuestionKey;
 use crate::views::explain::{brief_text, remedy};
 use crate::{Evaluation, Status};
 
@@ -21,13 +22,19 @@ pub struct Claim {
     status: Status,
     /// Its id, subject, property, value, quote, source, revision, request, outcome, origin and line.
     cells: Vec<Text>,
-    /// Its reasons if it is refused, and its holds if it is unknown.
+    /// Why it is not accepted.
     labels: Vec<Text>,
     /// The levels of its quote, of its value, and of its quote in the current revision.
     levels: Vec<Text>,
     occurrences: u32,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    skipped: Vec<Text>,
+    /// The id of its review, under which it can be corrected, and whether somebody approved it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    approved: bool,
+    /// Where its property takes one value: the same for all values that say the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    meaning: Option<Text>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     fields: Vec<[Text; 2]>,
     /// What to do about the needs that no answer settles.
@@ -50,28 +57,6 @@ pub struct Findings {
     pub proofs: Vec<Option<Proof>>,
 }
 
-/// The positions of the claims that most need a reader, first to last. Every limit is spent in this order.
-pub fn choose(
-    evaluation: &Evaluation,
-    asked: &[OpenQuestion],
-    most: usize,
-    omissions: &mut Omissions,
-) -> Vec<usize> {
-    let asked_about: HashSet<usize> =
-        asked.iter().filter_map(|open| open.own_claim(evaluation.database())).collect();
-    let mut positions: Vec<usize> = (0..evaluation.claim_count()).collect();
-    positions.sort_by_cached_key(|position| {
-        let is_models = evaluation.log().claims[*position].origin == Origin::Model;
-        let status = evaluation.status(*position);
-        (!asked_about.contains(position), std::cmp::Reverse(status), is_models)
-    });
-    let rest = positions.split_off(most.min(positions.len()));
-    omissions.claims = [Status::Unknown, Status::Refused, Status::Accepted]
-        .map(|status| (status, rest.iter().filter(|&&at| evaluation.status(at) == status).count()))
-        .into();
-    positions
-}
-
 /// In natural order of ids.
 pub fn describe(
     evaluation: &Evaluation,
@@ -81,15 +66,21 @@ pub fn describe(
     omissions: &mut Omissions,
 ) -> Vec<Claim> {
     let (log, verdict_of) = (evaluation.log(), evaluation.verdict_maker());
-    let mut claims = Vec::new();
+    let (database, mut claims) = (evaluation.database(), Vec::new());
+    let single_valued = database.program().find_in_packs("single_valued").map(|id| database.model.table(id));
+    let single_valued: HashSet<Value> =
+        single_valued.iter().flat_map(|table| (0..table.len()).map(|row| table.row(row)[0])).collect();
     for (((&position, search), place), proof) in chosen.iter().zip(near_misses).zip(places).zip(proofs) {
         let verdict = verdict_of(position);
         let (found, fields) = (&verdict.evidence, verdict.fields.iter().take(MOST_FIELDS));
         omissions.fields += verdict.fields.len() - fields.len();
         let needs = evaluation.needs(position).iter();
-        let mut remedies = texts.add_all(needs.filter_map(|need| remedy(evaluation.database(), need)));
+        let mut remedies = texts.add_all(needs.filter_map(|need| remedy(database, need)));
         remedies.dedup();
         let diff = search.found().into_iter().flat_map(|near| &near.words);
+        let review = QuestionKey::review_of(&log.claims[position], database);
+        let said = review.iter().flat_map(|review| review.said(database));
+        let has_one_value = single_valued.contains(&Value::from(log.claims[position].property));
         claims.push(Claim {
             position,
             status: verdict.status,
@@ -106,11 +97,13 @@ pub fn describe(
                 verdict.origin,
                 &log.locate(log.claims[position].place),
             ]),
-            labels: texts.add_all(verdict.reasons.iter().chain(&verdict.holds)),
+            labels: texts.add_all(labels(evaluation, position)),
             levels: texts
                 .add_all([found.quote, Some(found.value), found.current].map(Option::unwrap_or_default)),
             occurrences: found.count,
-            skipped: texts.add_all(&found.left_out),
+            approved: said.into_iter().any(|[_, answer]| answer == "approved"),
+            review: review.map(|review| review.id(database)),
+            meaning: has_one_value.then(|| texts.add(&meaning(verdict.value))),
             fields: fields.map(|(name, value)| [texts.add(name), texts.add(value)]).collect(),
             diff: diff.map(|(change, words)| (side(*change), texts.add(words))).collect(),
             unsearched: matches!(search, Search::PastLimit),

@@ -26,8 +26,9 @@ const STYLES: Files = files!("styles":
     "questions.css");
 /// They become one module, so each may use what those before it declare.
 const SCRIPTS: Files = files!("scripts":
-    "data.js", "dom.js", "pager.js", "evidence.js", "proof.js", "panel.js", "claims.js", "marks.js",
-    "sources.js", "sheet.js", "questions.js", "main.js");
+    "data.js", "dom.js", "search.js", "address.js", "pager.js", "store.js", "evidence.js", "proof.js",
+    "correction.js", "panel.js", "claims.js", "marks.js", "sources.js", "questions.js", "sheet.js", "saving.js",
+    "main.js");
 
 impl Contents {
     /// The whole page.

@@ -2,7 +2,8 @@
 //!
 //! The `charts`, the `problems` and the audit are small, and `templates/` writes them out. The `claims`
 //! with their `proofs` and `near_misses`, the `sources` and the `questions` go in as JSON, of which
-//! `scripts/` draws what is in view. Whatever is past a limit is counted among the `omissions`.
+//! `scripts/` draws what is in view. The `room` is shared among kinds, and whatever is past a limit is
+//! counted among the `omissions`.
 
 mod charts;
 mod claims;
@@ -13,6 +14,7 @@ mod pool;
 mod problems;
 mod proofs;
 mod questions;
+mod room;
 mod sources;
 
 use std::path::Path;
@@ -72,6 +74,8 @@ struct Contents {
 /// All that the scripts read.
 #[derive(Serialize)]
 struct Data {
+    /// Tells this report from others, for the browser to keep its answers apart.
+    key: String,
     texts: Texts,
     claims: Vec<claims::Claim>,
     nodes: proofs::Nodes,
@@ -121,24 +125,25 @@ impl Contents {
         let summary = Summary::of(evaluation, Some(GroupBy::Property));
         let (mut texts, mut omissions) = (Texts::default(), Omissions::default());
         let open = open_questions(evaluation)?;
-        let asked = &open[..open.len().min(settings.most_claims)];
+        let chosen = room::choose_claims(evaluation, &open, settings.most_claims, &mut omissions);
+        let asked = room::choose_questions(evaluation, &open, &chosen, settings.most_claims);
         omissions.questions = open.len() - asked.len();
 
-        let chosen = claims::choose(evaluation, asked, settings.most_claims, &mut omissions);
         let near_misses = near_misses::find(evaluation.database(), &chosen, &mut omissions);
         let (sources, places) =
             sources::gather(evaluation.database(), &chosen, &near_misses, &mut texts, &mut omissions);
         let (nodes, proofs) = proofs::share(evaluation, &chosen, &mut texts, &mut omissions);
         let findings = claims::Findings { near_misses, places, proofs };
         let claims = claims::describe(evaluation, &chosen, findings, &mut texts, &mut omissions);
-        let questions = questions::describe(evaluation.database(), asked, &claims, &mut texts);
+        let questions = questions::describe(evaluation.database(), &asked, &claims, &mut texts);
         omissions.long_texts = texts.shortened();
+        let key = format!("{:.16}{:.16}", summary.log_sha256, summary.rules_sha256);
         Ok(Self {
-            charts: charts::Charts::of(&summary),
+            charts: charts::Charts::of(evaluation, &summary),
             problems: problems::list(evaluation, &summary),
             open_questions: open.len(),
             omissions: omissions.sentences(settings.most_claims),
-            data: Data { texts, claims, nodes, sources, questions },
+            data: Data { key, texts, claims, nodes, sources, questions },
             settings,
             summary,
             audit,

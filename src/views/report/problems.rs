@@ -1,11 +1,14 @@
 //! Lists what became no claim at all, so that none of it reads as "nothing was found".
 
+use std::collections::BTreeMap;
+
 use datalog::symbols::Sym;
 use hashbrown::HashSet;
 use serde::Serialize;
 use words::counted;
 
 use super::omissions::MOST_PROBLEMS;
+use super::room::in_turns;
 use crate::log::{Outcome, Request};
 use crate::views::explain::brief_text;
 use crate::{Evaluation, Summary};
@@ -16,6 +19,8 @@ pub struct Listing {
     meaning: &'static str,
     columns: Vec<&'static str>,
     rows: Vec<Vec<String>>,
+    /// How many requests have each outcome, or how many values each cause.
+    kinds: Vec<(String, usize)>,
     /// Those in `rows`, and those past the limit.
     count: usize,
 }
@@ -30,7 +35,7 @@ pub fn list(evaluation: &Evaluation, summary: &Summary) -> Vec<Listing> {
         failed.partition(|request| unfinished.contains(&request.id));
     let requests = |noun, meaning, requests: Vec<&Request>| {
         let rows = requests.into_iter().map(|request| request_row(evaluation, request));
-        Listing::of(noun, meaning, ["Request", "Outcome", "About", "Cause", "Line"], rows)
+        Listing::of(noun, meaning, ["Request", "Outcome", "About", "Cause", "Line"], rows).counted_by(1)
     };
     let unread = log.sources.iter().filter_map(|source| {
         let (cause, revision) = (source.text.as_ref().err()?.clone(), brief_text(log.text(source.revision)));
@@ -62,7 +67,8 @@ pub fn list(evaluation: &Evaluation, summary: &Summary) -> Vec<Listing> {
                 .missing_values
                 .iter()
                 .map(|value| [&value.subject, &value.property, &value.cause].map(String::clone)),
-        ),
+        )
+        .counted_by(2),
         Listing::of(
             "unreadable source",
             "The text is not at hand, so no quote from it can be checked.",
@@ -82,6 +88,7 @@ pub fn list(evaluation: &Evaluation, summary: &Summary) -> Vec<Listing> {
         ),
     ];
     listings.retain(|listing| listing.count > 0);
+    listings.iter_mut().for_each(|listing| listing.rows.truncate(MOST_PROBLEMS));
     listings
 }
 
@@ -100,14 +107,28 @@ fn request_row(evaluation: &Evaluation, request: &Request) -> [String; 5] {
 }
 
 impl Listing {
+    /// Causes that differ only in their numbers are one, and each has its turn.
     fn of<const N: usize>(
         noun: &str,
         meaning: &'static str,
         columns: [&'static str; N],
-        mut all: impl Iterator<Item = [String; N]>,
+        all: impl Iterator<Item = [String; N]>,
     ) -> Self {
-        let rows: Vec<Vec<String>> = all.by_ref().take(MOST_PROBLEMS).map(Vec::from).collect();
-        let count = rows.len() + all.count();
-        Self { title: counted(count, noun), meaning, columns: columns.into(), rows, count }
+        let cause = columns.iter().position(|&column| column == "Cause");
+        let kind = |row: &Vec<String>| cause.map(|at| row[at].replace(|it: char| it.is_ascii_digit(), ""));
+        let rows = in_turns(all.map(Vec::from), kind);
+        let (count, kinds) = (rows.len(), Vec::new());
+        Self { title: counted(count, noun), meaning, columns: columns.into(), rows, kinds, count }
+    }
+
+    /// Counts the rows by one column, and gives each of its values its turn.
+    fn counted_by(self, column: usize) -> Self {
+        let mut kinds: BTreeMap<String, usize> = BTreeMap::new();
+        self.rows.iter().for_each(|row| *kinds.entry(row[column].clone()).or_default() += 1);
+        Self {
+            rows: in_turns(self.rows, |row| row[column].clone()),
+            kinds: kinds.into_iter().collect(),
+            ..self
+        }
     }
 }

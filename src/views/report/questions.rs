@@ -13,6 +13,9 @@ pub struct Question {
     words: Text,
     allowed: Vec<Text>,
     cause: &'static str,
+    /// Who gave each answer that stands, the answer and the reason.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    said: Vec<Vec<Text>>,
     /// How many claims need it, and the places of those that the page holds.
     settles: usize,
     claims: Vec<usize>,
@@ -22,7 +25,7 @@ pub struct Question {
 
 pub fn describe(
     database: &Database,
-    asked: &[OpenQuestion],
+    asked: &[&OpenQuestion],
     claims: &[Claim],
     texts: &mut Texts,
 ) -> Vec<Question> {
@@ -38,9 +41,10 @@ pub fn describe(
             .map(|answer| texts.add_whole(answer))
             .collect(),
         cause: open.cause,
+        said: open.question.said(database).into_iter().map(|one| texts.add_all(one)).collect(),
         settles: open.claims.len(),
         claims: open.claims.iter().copied().filter_map(place).collect(),
         about: open.own_claim(database).and_then(place),
     };
-    asked.iter().map(of_question).collect()
+    asked.iter().copied().map(of_question).collect()
 }

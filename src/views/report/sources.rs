@@ -11,6 +11,7 @@ use super::near_misses::Search;
 use super::omissions::{MOST_UNQUOTED_SOURCES, Omissions, SOURCE_BYTES, spend};
 use super::pool::{Text, Texts};
 use crate::judge::Database;
+use crate::judge::passage::quoted_pieces;
 use crate::views::explain::brief_text;
 
 /// How many bytes to keep on each side of a quote, of a source that does not fit.
@@ -36,6 +37,17 @@ pub struct Place {
     /// In UTF-16 units of the text on the page, as JavaScript counts.
     #[serde(skip_serializing_if = "Option::is_none")]
     mark: Option<[usize; 2]>,
+    /// In the same way, the parts of that which the quote has, if it skips any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pieces: Vec<[usize; 2]>,
+}
+
+/// The position of a claim's source in the log, and its quote or else its near miss there.
+struct Quoted {
+    source: usize,
+    span: Option<Span>,
+    /// In bytes and in order. There are none where the page has no room for them.
+    pieces: Vec<Range<usize>>,
 }
 
 /// What is kept of a source.
@@ -57,17 +69,17 @@ pub fn gather(
 ) -> (Vec<Source>, Vec<Option<Place>>) {
     let log = database.log();
     let text_of = |source: usize| log.sources[source].text.as_deref().unwrap_or_default();
-    let quoted = locate(database, chosen, near_misses);
+    let mut quoted = locate(database, chosen, near_misses);
     let mut excerpts = BTreeMap::<usize, Excerpt>::new();
     let (mut for_wholes, mut for_passages) = (SOURCE_BYTES, SOURCE_BYTES);
     let mut start =
         |source| Excerpt { is_whole: spend(&mut for_wholes, text_of(source).len()), ..Excerpt::default() };
-    let mut has_room = vec![false; quoted.len()];
-    for (found, has_room) in quoted.iter().zip(&mut has_room) {
-        let Some((source, span)) = *found else { continue };
-        let excerpt = excerpts.entry(source).or_insert_with(|| start(source));
-        *has_room = span.is_none_or(|span| excerpt.add(text_of(source), span.bytes(), &mut for_passages));
-        omissions.passages += usize::from(!*has_room);
+    for Quoted { source, pieces, .. } in quoted.iter_mut().flatten() {
+        let excerpt = excerpts.entry(*source).or_insert_with(|| start(*source));
+        if !excerpt.add(text_of(*source), pieces, &mut for_passages) {
+            pieces.clear();
+            omissions.passages += 1;
+        }
     }
     let unquoted: Vec<usize> =
         (0..log.sources.len()).filter(|source| !excerpts.contains_key(source)).collect();
@@ -92,48 +104,49 @@ pub fn gather(
     };
     let sources = excerpts.iter_mut().map(describe).collect();
     let kept: Vec<usize> = excerpts.keys().copied().collect();
-    let place = |(found, has_room): (Option<(usize, Option<Span>)>, bool)| {
-        let (source, span) = found?;
+    let place = |Quoted { source, span, pieces }| {
         let units =
-            |span: Span| [span.bytes().start, span.bytes().end].map(|byte| excerpts[&source].offsets[&byte]);
-        Some(Place {
+            |piece: &Range<usize>| [piece.start, piece.end].map(|byte| excerpts[&source].offsets[&byte]);
+        let pieces: Vec<[usize; 2]> = pieces.iter().map(units).collect();
+        Place {
             source: kept.partition_point(|&other| other < source),
             span: span.map(|span| [span.start, span.end]),
-            mark: span.filter(|_| has_room).map(units),
-        })
+            mark: pieces.first().zip(pieces.last()).map(|(first, last)| [first[0], last[1]]),
+            pieces: if pieces.len() > 1 { pieces } else { Vec::new() },
+        }
     };
-    (sources, quoted.into_iter().zip(has_room).map(place).collect())
+    (sources, quoted.into_iter().map(|quoted| quoted.map(place)).collect())
 }
 
-/// For each claim, the position of its source in the log, and its quote or else its near miss.
-fn locate(
-    database: &Database,
-    chosen: &[usize],
-    near_misses: &[Search],
-) -> Vec<Option<(usize, Option<Span>)>> {
+fn locate(database: &Database, chosen: &[usize], near_misses: &[Search]) -> Vec<Option<Quoted>> {
     let (measured, log) = (database.measured(), database.log());
     let sources: HashMap<_, usize> =
         log.sources.iter().map(|source| (source.id, source.revision)).zip(0..).collect();
     let of_claim = |(&position, search): (&usize, &Search)| {
         let (claim, found) = (&log.claims[position], measured.quotes()[position]);
-        let span = search.found().map(|near| near.span).or(found.and_then(|found| found.span));
-        Some((*sources.get(&(claim.source, claim.revision))?, span))
+        let (span, pieces) = match search.found() {
+            Some(near) => (Some(near.span), vec![near.span.bytes()]),
+            None => (found.and_then(|found| found.span), quoted_pieces(database, position)),
+        };
+        Some(Quoted { source: *sources.get(&(claim.source, claim.revision))?, span, pieces })
     };
     chosen.iter().zip(near_misses).map(of_claim).collect()
 }
 
 impl Excerpt {
-    /// Whether there was room for the quote.
-    fn add(&mut self, text: &str, quote: Range<usize>, budget: &mut usize) -> bool {
+    /// Whether there was room for the pieces of a quote.
+    fn add(&mut self, text: &str, pieces: &[Range<usize>], budget: &mut usize) -> bool {
         if !self.is_whole {
-            let start = text.floor_char_boundary(quote.start.saturating_sub(CONTEXT));
-            let end = text.ceil_char_boundary(quote.end + CONTEXT);
-            if !spend(budget, end - start) {
+            let around = |piece: &Range<usize>| {
+                text.floor_char_boundary(piece.start.saturating_sub(CONTEXT))
+                    ..text.ceil_char_boundary(piece.end + CONTEXT)
+            };
+            if !spend(budget, pieces.iter().map(|piece| around(piece).len()).sum()) {
                 return false;
             }
-            self.ranges.push(start..end);
+            self.ranges.extend(pieces.iter().map(around));
         }
-        self.offsets.extend([(quote.start, 0), (quote.end, 0)]);
+        self.offsets.extend(pieces.iter().flat_map(|piece| [(piece.start, 0), (piece.end, 0)]));
         true
     }
 

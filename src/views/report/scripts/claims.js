@@ -9,16 +9,19 @@ const FACETS = {
   property: (claim) => [claim.property],
   origin: (claim) => [claim.origin],
 };
+const FILTERS = ["search", ...Object.keys(FACETS)];
 
-let matchingClaims = [];
+let [matchingClaims, appliedFilters] = [[], undefined];
 
-const claimPager = new Pager(byId("claim-pager"), {
+const claimPager = new Pager("claims", {
   size: 50,
   noun: "claim",
   draw(page) {
-    const none = element("tr", element("td.quiet", { colSpan: 7 }, "No claim matches."));
+    const inSources = address.search && element("a", { href: hashOf({ view: "sources", search: address.search }) }, "Search the sources’ text");
+    const none = element("tr", element("td.quiet", { colSpan: 7 }, "No claim matches. ", inSources));
     fill(byId("claim-rows"), page.length > 0 ? page.map(claimRow) : none);
   },
+  turn: (page) => change({ page }),
 });
 
 function claimRow(claim) {
@@ -33,29 +36,33 @@ function claimRow(claim) {
     isolated(claim.subject),
     isolated(spaced(claim.property)),
     [element("div.clamped", valueOf(claim)[0]), originBadge(claim)],
-    element("div.clamped.quote", { dir: "auto" }, claim.quote),
+    [element("div.clamped.quote", { dir: "auto" }, claim.quote), matchingDetails(claim)],
     claim.labels.map((label) => element("bdi.label", spaced(label))),
     link,
   ];
   return element("tr", { onclick }, cells.map((cell) => element("td", cell)));
 }
 
-function searchText(claim) {
-  const { id, status, subject, property, value, quote, sourceId, request, origin, labels, packed } = claim;
-  const fields = texts(packed.fields?.flat());
-  return folded([id, status, subject, property, value, quote, sourceId, request, origin, ...labels, ...fields].join("\n"));
+const rowText = ({ id, status, subject, property, value, quote, origin, labels }) =>
+  folded([id, status, subject, property, value, quote, origin === "model" ? "" : origin, ...labels].join("\n"));
+
+/** What is searched too, though a row has no column for it. */
+const detailsOf = (claim) => [["source", claim.sourceId], ["request", claim.request], ...(claim.packed.fields ?? []).map(texts)];
+
+/** A row shows the details that it was found by, so that no match is a riddle. */
+function matchingDetails(claim) {
+  const missing = wordsOf(address.search ?? "").filter((word) => !rowText(claim).includes(word));
+  const found = detailsOf(claim).filter(([, value]) => missing.some((word) => folded(value).includes(word)));
+  return found.map(([name, value]) => element("div.clamped.remark", isolated(name), ": ", isolated(value)));
 }
 
-function filterClaims() {
-  const query = filters.elements.search.value.trim();
-  const matches = matcher(query);
-  const chosen = Object.keys(FACETS).map((name) => [FACETS[name], filters.elements[name].value]).filter(([, value]) => value);
-  matchingClaims = claims.filter(
-    (claim) =>
-      chosen.every(([valuesOf, value]) => valuesOf(claim).includes(value)) &&
-      (!query || matches((claim.searchText ??= searchText(claim)))),
+function filtered() {
+  const words = wordsOf(address.search ?? "");
+  const chosen = Object.keys(FACETS).filter((name) => address[name]);
+  const searchText = (claim) => (claim.searchText ??= [rowText(claim), ...detailsOf(claim).map(([, value]) => folded(value))].join("\n"));
+  return claims.filter(
+    (claim) => chosen.every((name) => FACETS[name](claim).includes(address[name])) && (words.length === 0 || hasAll(searchText(claim), words)),
   );
-  claimPager.show(matchingClaims);
 }
 
 function addChoices(name) {
@@ -69,30 +76,32 @@ function addChoice(name, value, count) {
   filters.elements[name].append(element("option", { value }, `${spaced(value)} (${grouped(count)})`));
 }
 
-/** A link from a chart sets the filters. The plain link to the view keeps them. */
-function showClaims(parameters) {
-  if (parameters.size > 0) filters.reset();
-  else if (byId("claim-rows").hasChildNodes()) return;
-  if (filters.elements.status.length === 1) Object.keys(FACETS).forEach(addChoices);
-  for (const name of Object.keys(FACETS).filter((name) => parameters.has(name))) {
-    const [select, value] = [filters.elements[name], parameters.get(name)];
+views.set("claims", () => {
+  if (appliedFilters === undefined) Object.keys(FACETS).forEach(addChoices);
+  for (const name of FILTERS) {
+    const [control, value] = [filters.elements[name], address[name] ?? ""];
     // A chart also counts the claims that the page leaves out.
-    if (![...select.options].some((option) => option.value === value)) addChoice(name, value, 0);
-    select.value = value;
+    if (control.options && ![...control.options].some((option) => option.value === value)) addChoice(name, value, 0);
+    showValue(control, value);
   }
-  filterClaims();
-}
+  const wanted = JSON.stringify(FILTERS.map((name) => address[name]));
+  if (wanted !== appliedFilters) [matchingClaims, appliedFilters] = [filtered(), wanted];
+  claimPager.showPage(matchingClaims, address.page);
+});
 
-filters.oninput = filterClaims;
-filters.onsubmit = (event) => event.preventDefault();
-byId("clear-filters").onclick = () => {
-  filters.reset();
-  filterClaims();
+// Back undoes a whole search, and not each of its letters.
+filters.oninput = ({ target: { name, value } }) => {
+  change({ [name]: value, page: "" }, { replace: name === "search" && Boolean(address.search) });
 };
-byId("claim-rows").addEventListener("keydown", (event) => {
-  const row = event.target.closest("tr");
-  const neighbour = { ArrowUp: row.previousElementSibling, ArrowDown: row.nextElementSibling }[event.key];
+filters.onsubmit = (event) => event.preventDefault();
+byId("clear-filters").onclick = () => go({ view: "claims" });
+
+byId("claim-rows").onkeydown = (event) => {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!step) return;
+  const rows = () => [...byId("claim-rows").children];
+  const neighbour = rows()[rows().indexOf(event.target.closest("tr")) + step] ?? (claimPager.step(step) ? rows().at(step > 0 ? 0 : -1) : undefined);
   if (!neighbour) return;
   event.preventDefault();
   neighbour.querySelector("button").focus();
-});
+};

@@ -20,7 +20,9 @@ const claims = data.claims.map((claim) => {
     status: claim.status,
     labels: texts(claim.labels),
     source: sources[claim.source],
-    mark: claim.mark,
+    // Where the quote stands in the text of its source, or what comes nearest to it.
+    pieces: claim.pieces ?? (claim.mark ? [claim.mark] : []),
+    review: claim.review,
     questions: [],
     // What only the panel shows stays packed until it opens.
     packed: claim,
@@ -33,9 +35,9 @@ const questions = data.questions.map((question) => ({
   allowed: texts(question.allowed),
   claims: question.claims.map((place) => claims[place]),
   about: claims[question.about],
-  answer: "",
-  reason: "",
 }));
 
 for (const claim of claims) claim.source?.claims.push(claim);
 for (const question of questions) question.claims.forEach((claim) => claim.questions.push(question));
+
+const claimsById = new Map(claims.map((claim) => [claim.id, claim]));

@@ -2,9 +2,9 @@
 
 const byId = (id) => document.getElementById(id);
 
-/** Control characters and overrides of direction would hide or reorder what a reader checks. */
+/** Control characters and controls of direction would hide or reorder what a reader checks. */
 const visible = (string) =>
-  string.replace(/[\0-\x08\x0e-\x1f\x7f\u202d\u202e]/g, (one) => `\\u{${one.charCodeAt(0).toString(16)}}`);
+  string.replace(/[\0-\x08\x0e-\x1f\x7f-\x9f\p{Bidi_Control}]/gu, (one) => `\\u{${one.charCodeAt(0).toString(16)}}`);
 
 /** Replaces the children of `parent`. Lists are flattened, and what is falsy is left out. */
 function fill(parent, ...children) {
@@ -34,6 +34,7 @@ const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? ""
 const statusBadge = (status) => element(`span.badge.${status}`, status);
 
 const ORIGINS = {
+  person: "A person gave this value, as a correction.",
   fallback: "The model gave nothing usable, and this value stood in.",
   guard: "A rule gave this value, to prevent a loss.",
   advisory: "A rule would have given this value. It changes no verdict.",
@@ -45,12 +46,3 @@ const originBadge = ({ origin }) =>
 
 /** The one way to show a value, so that its origin is never missing. */
 const valueOf = (claim) => [element("bdi.value", claim.value), " ", originBadge(claim)];
-
-/** For searching: without case, accents or underscores. */
-const folded = (string) => spaced(string).normalize("NFKD").replace(/\p{Mn}/gu, "").toLowerCase();
-
-/** Whether a folded text has every word of `query`. */
-function matcher(query) {
-  const words = folded(query).split(/\s+/);
-  return (haystack) => words.every((word) => haystack.includes(word));
-}

@@ -1,13 +1,15 @@
 // Shows how a claim's quote stands in its source: the passage, and for a near miss the differences.
 
 const CONTEXT = 90;
+/** Of a longer gap between the pieces of a quote, only the ends show at first. */
+const LONGEST_GAP = 3 * CONTEXT;
 
 const QUOTE_FINDINGS = {
   "": "The text of the source is not at hand, so the quote could not be checked.",
   exact: "The quote is in the source, word for word.",
   normalized: "The quote is in the source, but for typography.",
   recased: "The quote is in the source, but for letter case.",
-  elided: "The pieces of the quote are in the source, but it skips words between them.",
+  elided: "The pieces of the quote are in the source, but it skips the words that are set off between them.",
   fragment: "The quote occurs only inside a longer word or number.",
   absent: "The quote is not in the source.",
   empty: "There is no quote.",
@@ -19,6 +21,7 @@ const VALUE_FINDINGS = {
 };
 
 const isNearMiss = (claim) => Boolean(claim.packed.diff);
+const kindOf = (claim) => (isNearMiss(claim) ? "near" : claim.status);
 
 /** The nearest place to `at` that does not cut a character in two. */
 const wholeCharacter = (string, at) => (/[\udc00-\udfff]/.test(string[at] ?? "") ? at - 1 : at);
@@ -26,15 +29,31 @@ const wholeCharacter = (string, at) => (/[\udc00-\udfff]/.test(string[at] ?? "")
 /** Without blank lines. */
 const tight = (string) => string.replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "));
 
+/** The first and the last words of a text. Half a word would read as another word. */
+const headOf = (string) => string.slice(0, wholeCharacter(string, CONTEXT)).replace(/\s+\S*$/, "");
+const tailOf = (string) => string.slice(wholeCharacter(string, string.length - CONTEXT)).replace(/^\S*\s+/, "");
+
+/** The source's words that a quote passes over. */
+function gap(words) {
+  const whole = element("span.gap", { title: "The quote skips this." });
+  if (words.length <= LONGEST_GAP) return fill(whole, tight(words));
+  const unfold = () => {
+    fill(whole, tight(words)).tabIndex = -1;
+    whole.focus({ preventScroll: true });
+  };
+  return fill(whole, tight(headOf(words)), " ", button(".fold", unfold, "… show all that is skipped …"), " ", tight(tailOf(words)));
+}
+
 function passage(claim) {
-  if (!claim.mark) return claim.packed.span && element("p.quiet", "The passage is left out of this report.");
-  const [[from, to], all] = [claim.mark, claim.source.text];
-  const start = wholeCharacter(all, Math.max(0, from - CONTEXT));
-  const end = wholeCharacter(all, Math.min(all.length, to + CONTEXT));
-  // Half a word would read as another word.
-  const before = start > 0 ? `…${all.slice(start, from).replace(/^\S*\s+/, "")}` : all.slice(0, from);
-  const after = end < all.length ? `${all.slice(to, end).replace(/\s+\S*$/, "")}…` : all.slice(to);
-  const quoted = element(`mark.${isNearMiss(claim) ? "near" : claim.status}`, tight(all.slice(from, to)));
+  const { pieces } = claim;
+  if (pieces.length === 0) return claim.packed.span && element("p.quiet", "The passage is left out of this report.");
+  const [all, from, to] = [claim.source.text, pieces[0][0], pieces.at(-1)[1]];
+  const before = from > CONTEXT ? `…${tailOf(all.slice(0, from))}` : all.slice(0, from);
+  const after = all.length - to > CONTEXT ? `${headOf(all.slice(to))}…` : all.slice(to);
+  const quoted = pieces.map(([start, end], at) => [
+    at > 0 && gap(all.slice(pieces[at - 1][1], start)),
+    element(`mark.${kindOf(claim)}`, tight(all.slice(start, end))),
+  ]);
   return element("blockquote.passage", tight(before.trimStart()), quoted, tight(after.trimEnd()));
 }
 
@@ -66,7 +85,6 @@ function evidence(claim) {
   return [
     element("p", findings(claim).filter(Boolean).join(" ")),
     passage(claim),
-    isNearMiss(claim) && differences(claim),
-    texts(claim.packed.skipped).map((words) => element("p", "It skips: ", element("q", isolated(words)))),
+    isNearMiss(claim) ? differences(claim) : claim.pieces.length === 0 && claim.quote && element("p", "The quote says ", element("q", isolated(claim.quote))),
   ];
 }

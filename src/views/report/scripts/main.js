@@ -1,32 +1,11 @@
-// Shows the view that the address names, as in `#claims?status=refused`, and sets up the page's controls.
+// Sets up the controls of the whole page, and draws what the address names.
 
-/** Each draws its view when it is first shown, and may give an element to focus. */
-const VIEWS = new Map(Object.entries({ claims: showClaims, sources: showSources, questions: showQuestions, audit: linkExamples }));
-
-function route(event) {
-  const [named, query] = location.hash.slice(1).split("?");
-  const sections = [...document.querySelectorAll("[data-view]")];
-  const shown = sections.find((section) => section.dataset.view === named) ?? sections[0];
-  panel.close();
-  for (const section of sections) section.hidden = section !== shown;
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${shown.dataset.view}` ? "page" : null;
-  const target = VIEWS.get(shown.dataset.view)?.(new URLSearchParams(query));
-  if (target) {
-    target.focus({ focusVisible: true });
-    target.scrollIntoView({ block: "center" });
-  } else if (event) {
-    shown.querySelector("h1").focus();
-    scrollTo(0, 0);
-  }
-}
-
-/** An example in the audit that is a claim opens it. */
-function linkExamples() {
-  const named = new Map(claims.map((claim) => [claim.id, claim]));
+// An example in the audit that is a claim opens it.
+views.set("audit", () => {
   for (const example of document.querySelectorAll("[data-example]")) {
-    if (named.has(example.textContent)) example.replaceWith(claimLink(named.get(example.textContent)));
+    if (claimsById.has(example.textContent)) example.replaceWith(claimLink(claimsById.get(example.textContent)));
   }
-}
+});
 
 function setDark(isDark) {
   document.documentElement.style.colorScheme = isDark ? "dark" : "light";
@@ -38,14 +17,13 @@ prefersDark.onchange = () => setDark(prefersDark.matches);
 byId("theme").onclick = () => setDark(byId("theme").ariaPressed !== "true");
 
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, select")) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, select, textarea")) return;
   event.preventDefault();
-  history.pushState(null, "", "#claims");
-  route();
+  go(addressOf(document.querySelector("nav a[href^='#claims']").getAttribute("href")));
   filters.elements.search.focus();
 });
-addEventListener("hashchange", route);
 
 setDark(prefersDark.matches);
 document.body.classList.add("routed");
-route();
+const [isFirstVisit, target] = [!history.state, go(address, { replace: true })];
+if (target && isFirstVisit) arriveAt(target);

@@ -5,8 +5,6 @@ const PART_LENGTH = 12_000;
 /** Where quotes overlap, the first of these styles the text. Each quote still ends in a sign of its own. */
 const SIGNS = { refused: "✕", unknown: "?", accepted: "✓", near: "≈" };
 
-const kindOf = (claim) => (isNearMiss(claim) ? "near" : claim.status);
-
 /** The parts in which a long text is shown. They end with a line where one is near. */
 function partsOf(source) {
   const [parts, all] = [[], source.text];
@@ -19,25 +17,30 @@ function partsOf(source) {
   return parts;
 }
 
-function markedText({ source, start, end }) {
-  const quoted = source.claims.filter(({ mark }) => mark && mark[0] < end && mark[1] > start);
-  const starting = Map.groupBy(quoted, ({ mark }) => Math.max(mark[0], start));
-  const ending = Map.groupBy(quoted, ({ mark }) => Math.min(mark[1], end));
+/** `found` are the places of a search, and `current` is the one that the reader is at. */
+function markedText({ source, start, end }, found, current) {
+  const pieces = source.claims.flatMap((claim) => claim.pieces.map((range) => ({ range, claim, kind: kindOf(claim) })));
+  const places = found.map((range) => ({ range, kind: range === current ? "current" : "found" }));
+  const shown = [...pieces, ...places].filter(({ range }) => range[0] < end && range[1] > start && range[0] < range[1]);
+  const starting = Map.groupBy(shown, ({ range }) => Math.max(range[0], start));
+  const ending = Map.groupBy(shown, ({ range }) => Math.min(range[1], end));
   const cuts = [...new Set([start, end, ...starting.keys(), ...ending.keys()])].sort((a, b) => a - b);
-  const depths = { refused: 0, unknown: 0, accepted: 0, near: 0 };
+  const depths = { refused: 0, unknown: 0, accepted: 0, near: 0, found: 0, current: 0 };
+  const claimsOf = (some) => some.map(({ claim }) => claim).filter(Boolean);
   return cuts.slice(1).map((to, index) => {
     const from = cuts[index];
-    ending.get(from)?.forEach((claim) => depths[kindOf(claim)]--);
-    starting.get(from)?.forEach((claim) => depths[kindOf(claim)]++);
-    const [words, kind] = [source.text.slice(from, to), Object.keys(SIGNS).find((kind) => depths[kind] > 0)];
+    ending.get(from)?.forEach(({ kind }) => depths[kind]--);
+    starting.get(from)?.forEach(({ kind }) => depths[kind]++);
+    const [plain, kind] = [source.text.slice(from, to), Object.keys(SIGNS).find((kind) => depths[kind] > 0)];
+    const words = depths.found + depths.current > 0 ? element(depths.current > 0 ? "span.found.current" : "span.found", plain) : plain;
     if (!kind) return words;
     const onclick = () => {
-      const here = quoted.filter(({ mark }) => mark[0] < to && mark[1] > from);
+      const here = claimsOf(shown.filter(({ range }) => range[0] < to && range[1] > from));
       if (getSelection().isCollapsed) openClaim(here[0], here);
     };
     const piece = element(`mark.${kind}`, { onclick }, words);
     piece.classList.toggle("overlap", depths.refused + depths.unknown + depths.accepted > 1);
-    return [piece, [...Map.groupBy(ending.get(to) ?? [], kindOf)].map(sign)];
+    return [piece, [...Map.groupBy(claimsOf(ending.get(to) ?? []), kindOf)].map(sign)];
   });
 }
 
@@ -50,5 +53,5 @@ function sign([kind, group]) {
   const made = button(`.sign.${kind}`, () => openClaim(first, group));
   // The style draws the sign, so that it is not copied with the text.
   made.dataset.sign = SIGNS[kind] + (group.length > 1 ? group.length : "");
-  return Object.assign(made, { ariaLabel: label, title: label, claims: group });
+  return Object.assign(made, { ariaLabel: label, title: visible(label), claims: group });
 }

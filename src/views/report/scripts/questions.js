@@ -1,75 +1,83 @@
-// The open questions as a form. Answers live in this page alone until they are saved.
+// The open questions as a form.
 
 const MOST_LINKS = 3;
-const CAUSES = { unanswered: "", conflict: "The answers on record disagree." };
+const CAUSES = {
+  unanswered: "",
+  conflict: "The answers on record disagree.",
+  rival_approved: "This value and a rival were both approved, so neither is accepted until one is rejected.",
+};
 
-let savedSheet = answerSheet();
-const hasUnsavedAnswers = () => answerSheet() !== savedSheet;
-
-const questionPager = new Pager(byId("question-pager"), {
+const questionPager = new Pager("questions", {
   size: 20,
   noun: "question",
   quiet: true,
   draw: (page) => fill(byId("question-list"), page.map(questionCard)),
+  turn: (page) => change({ page, id: "" }),
 });
 
 function questionCard(question) {
-  const { id, about, cause } = question;
-  const change = (changes) => {
-    Object.assign(question, changes);
-    countAnswers();
-  };
-  const choice = (answer) => {
-    const radio = { type: "radio", name: id, checked: question.answer === answer, onchange: () => change({ answer }) };
-    return element("label.choice", element("input", radio), answer ? isolated(answer) : "no answer");
-  };
-  const reason = element("input", { type: "text", dir: "auto", value: question.reason });
-  reason.oninput = () => change({ reason: reason.value });
+  const { id, about, cause, settles } = question;
   const waiting = question.claims.slice(0, MOST_LINKS).map((claim) => [" ", claimLink(claim, question.claims), " ", originBadge(claim)]);
   const why = CAUSES[cause] ?? `It is still open: ${spaced(cause)}.`;
+  const said = (question.said ?? []).map(texts).map(([by, answer, reason]) => element("li", isolated(by), " said ", isolated(answer), reason && [": ", element("q", isolated(reason))]));
   return element(
     "fieldset.card.question",
     { id },
     element("legend", isolated(question.words), " ", about && originBadge(about)),
-    why && element("p.notice.unknown", why),
+    why && element("div.notice.unknown", why, said.length > 0 && element("ul", said)),
     about && [element("p.quiet", "From ", isolated(about.sourceId || "no source")), evidence(about), otherValues(about)],
-    element("div.choices", [...question.allowed, ""].map(choice), element("label.reason", "Reason", reason)),
-    element("p.quiet", question.settles ? `It holds back ${counted(question.settles, "claim")}:` : "It holds back a call.", waiting),
+    element("div.choices", [...question.allowed, ""].map((answer) => choice(id, answer)), entryField("Reason", id, "reason")),
+    about?.review === id && live(element("div", { role: "status" }), (box) => fill(box, rivalWarning(about))),
+    element("p.quiet", settles ? `It holds back ${counted(settles, "claim")}:` : "It holds back a call.", waiting),
   );
 }
 
-/** What else is claimed of the same subject and property, since that is often why a person is asked. */
-function otherValues({ subject, property, value }) {
-  const isOther = (claim) => claim.subject === subject && claim.property === property && claim.value !== value;
-  const others = claims.filter(isOther);
+function choice(id, answer) {
+  const onchange = () => {
+    enter(id, { answer });
+    refresh();
+  };
+  const radio = live(element("input", { type: "radio", name: id, onchange }), (input) => {
+    input.checked = entryOf(id).answer === answer;
+    input.disabled = answer === "approved" && corrects(entryOf(id));
+  });
+  return element("label.choice", radio, answer ? isolated(answer) : "no answer");
+}
+
+const fieldOf = ({ subject, property }) => JSON.stringify([subject, property]);
+let claimsByField;
+
+/** The claims that give another value to the same field, if that takes only one. */
+function rivalsOf(claim) {
+  if (claim.packed.meaning === undefined) return [];
+  claimsByField ??= Map.groupBy(claims.filter(({ packed }) => packed.meaning !== undefined), fieldOf);
+  return claimsByField.get(fieldOf(claim)).filter((other) => other.packed.meaning !== claim.packed.meaning);
+}
+
+/** They are often why a person is asked. */
+function otherValues(about) {
+  const others = rivalsOf(about);
   const shown = others.slice(0, MOST_LINKS).map((claim) =>
-    element("li", valueOf(claim), " from ", isolated(claim.sourceId), " ", statusBadge(claim.status), " ", claimLink(claim, others)),
+    element("li", element("div.clamped", valueOf(claim), " from ", isolated(claim.sourceId), " ", statusBadge(claim.status), " ", claimLink(claim, others))),
   );
   const more = others.length > MOST_LINKS && element("li.quiet", `and ${grouped(others.length - MOST_LINKS)} more`);
   return others.length > 0 && [element("p.quiet", "Other claims give another value:"), element("ul", shown, more)];
 }
 
-function countAnswers() {
-  const answered = questions.filter((question) => question.answer).length;
-  const state = hasUnsavedAnswers() ? ", not saved yet" : answered > 0 ? ", saved as answers.csv" : "";
-  byId("answer-count").textContent = `${grouped(answered)} of ${grouped(questions.length)} answered${state}`;
-  byId("save-answers").disabled = answered === 0 && !hasUnsavedAnswers();
+function rivalWarning(claim) {
+  const isApproved = ({ review, status, packed }) => {
+    const entry = entryOf(review);
+    return status !== "refused" && (entry.answer ? entry.answer === "approved" : packed.approved && !corrects(entry));
+  };
+  const rival = entryOf(claim.review).answer === "approved" && rivalsOf(claim).find(isApproved);
+  return rival && element("p.notice.refused", element("q", isolated(rival.value)), " is approved too, and only one value can be right. Neither is accepted until one is rejected.");
 }
 
-/** Gives the choice to focus, if the link names a question. */
-function showQuestions(parameters) {
-  const place = questions.findIndex((question) => question.id === parameters.get("id"));
-  if (place >= 0 || !byId("question-list").hasChildNodes()) questionPager.show(questions, Math.max(place, 0));
-  countAnswers();
-  return place >= 0 ? byId(questions[place].id).querySelector(":checked") : undefined;
-}
-
-byId("save-answers").onclick = () => {
-  savedSheet = answerSheet();
-  download("answers.csv", savedSheet);
-  countAnswers();
-};
-
-addEventListener("beforeunload", (event) => {
-  if (hasUnsavedAnswers()) event.preventDefault();
+/** Gives the choice to focus, if the address names a question. */
+views.set("questions", () => {
+  const place = questions.findIndex((question) => question.id === address.id);
+  questionPager.showPage(questions, place >= 0 ? questionPager.pageOf(place) : address.page);
+  return place >= 0 ? byId(address.id).querySelector(":checked") : undefined;
 });
+
+live(byId("corrections"), listCorrections);
