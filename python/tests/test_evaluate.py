@@ -116,6 +116,18 @@ def test_a_runaway_rule_is_an_evaluation_error():
         groundrules.evaluate([source(), claim()], rules, max_rows=1000)
 
 
+def test_an_item_that_is_no_claim_is_warned_of():
+    receipt = {
+        "type": "receipt",
+        "request": "r",
+        "status": "succeeded",
+        "reply": [{"property": "p", "value": [1]}],
+    }
+    with pytest.warns(groundrules.LogWarning) as caught:
+        groundrules.evaluate([source(), {"type": "request", "id": "r"}, receipt])
+    assert "bad items were not judged: 1, starting with r#0 (<events>:3)" in str(caught[-1].message)
+
+
 def test_a_bad_event_is_named_by_its_position_and_warned_of_where_it_is_left_out():
     log = [source(), {"type": "clam"}, claim()]
     with pytest.raises(groundrules.InputError, match="<events>:2"):

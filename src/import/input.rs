@@ -86,7 +86,7 @@ impl Input {
         let (head, stream) = peek(self.open_text(options)?, HEAD_BYTES)?;
         let extension =
             name_and_extension(Path::new(&self.name())).map(|(_, extension)| extension).unwrap_or_default();
-        let columns = mapping.rows.columns();
+        let columns = if mapping.selection.has_rows_inside() { Vec::new() } else { mapping.rows.columns() };
         let is_json = matches!(head.trim_ascii_start().first(), None | Some(b'{' | b'['));
         let is_table = match options.format {
             None | Some(Format::Rows | Format::Langfuse) if ["csv", "tsv"].contains(&extension.as_str()) => {

@@ -84,7 +84,11 @@ pub fn gather<K: Kept>(
     };
     let mut state = State {
         events: Collected::new(symbols, options.keeps_read_replies),
-        notes: Notes { has_reply_mapping: reader.mapping.reply.is_some(), ..Notes::default() },
+        notes: Notes {
+            has_reply_mapping: reader.mapping.reply.is_some(),
+            knows_documents: reader.folder.is_some() || reader.mapping.source.has_marks(),
+            ..Notes::default()
+        },
         calls: Calls::default(),
         untyped_rows: BTreeSet::new(),
         kept: Vec::new(),

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use words::counted;
+use words::{counted, listed};
 
-use super::mapping::suggestion;
+use super::mapping::{suggested_marks, suggestion, unjudged};
 use crate::log::members::excerpt;
 use crate::log::{Log, Outcome, Place};
 
@@ -22,13 +22,15 @@ pub struct Notes {
     /// How many spans and records are no model calls, or were filtered out.
     pub left_aside: usize,
     pub has_reply_mapping: bool,
+    /// Whether a mapping's marks or a folder say what the documents are.
+    pub knows_documents: bool,
 }
 
 impl Notes {
     pub fn warnings(self, log: &Log) -> Vec<String> {
         let mut warnings: Vec<_> = of_lines(self.remarks, log)
             .chain(of_absent_texts(&self.unfound_sources, log))
-            .chain(of_unfit_replies(log, self.has_reply_mapping))
+            .chain(of_unfit_replies(log, self.has_reply_mapping, self.knows_documents))
             .collect();
         if warnings.is_empty() {
             warnings.extend(of_missing_sources(log));
@@ -74,7 +76,7 @@ fn of_missing_sources(log: &Log) -> Option<String> {
 
 /// Shows a reply that fits no shape, and a mapping that would read it. Where any reply gave claims, one
 /// in prose is the model's slip and not a shape.
-fn of_unfit_replies(log: &Log, has_mapping: bool) -> Option<String> {
+fn of_unfit_replies(log: &Log, has_mapping: bool, knows_documents: bool) -> Option<String> {
     let malformed = || log.requests.iter().filter(|request| request.outcome == Outcome::Malformed);
     let has_successes = log.requests.iter().any(|request| request.outcome == Outcome::Succeeded);
     if has_mapping && has_successes {
@@ -85,12 +87,40 @@ fn of_unfit_replies(log: &Log, has_mapping: bool) -> Option<String> {
         let reply = receipt.reply.as_deref().filter(|reply| !has_successes || reply.contains('{'))?;
         let advice = match has_mapping {
             true => receipt.fault.as_deref()?.to_owned(),
-            false => format!("to read it, save `{}` as a file for `--map`", suggestion(reply)?),
+            false => suggestion(reply)?,
         };
         Some((receipt.place, reply, advice))
     });
     let (place, reply, advice) = samples.min_by_key(|(_, reply, _)| !reply.contains('{'))?;
+    let advice = if has_mapping { advice } else { with_its_limits(advice, reply, log, knows_documents) };
     let reply = excerpt(&reply.split_whitespace().take(200).collect::<Vec<_>>().join(" "));
     let shape = if has_mapping { "does not fit the mapping" } else { "fits no known shape" };
     Some(format!("{}: the reply `{reply}` {shape}; {advice}", log.locate(place)))
+}
+
+/// A suggestion says what it leaves unjudged, and keeps a prompt's instructions from passing for the document.
+fn with_its_limits(mut mapping: String, reply: &str, log: &Log, knows_documents: bool) -> String {
+    let mut limits = String::new();
+    let names = unjudged(reply, &mapping);
+    if !names.is_empty() {
+        limits += &format!("; it leaves {} unjudged", excerpt(&listed(names)));
+    }
+    let is_from_prompts =
+        log.requests.iter().any(|request| !matches!(log.field(&request.fields, "format"), "" | "rows"));
+    let mut messages: Vec<_> =
+        log.sources.iter().filter_map(|source| source.text.as_deref().ok()).take(SAMPLES).collect();
+    messages.sort_unstable();
+    messages.dedup();
+    if is_from_prompts && !knows_documents && !messages.is_empty() {
+        limits += match suggested_marks(&messages) {
+            Some(marks) => {
+                mapping = format!("{mapping}\n{marks}");
+                "; check that its `[source]` leaves the whole document and none of the instructions"
+            }
+            None => {
+                "; a value from instructions or examples beside the document would be accepted too, so cut any off with `after` and `before` under `[source]`"
+            }
+        };
+    }
+    format!("to read it, save `{mapping}` as a file for `--map`{limits}")
 }

@@ -177,6 +177,21 @@ impl Database {
         let left_out = log.bad_line_messages().map(|line| format!("left out {line}"));
         left_out.chain(log.warnings.iter().chain(&self.host.tables.warnings).cloned()).collect()
     }
+
+    /// Each item of a reply that could not become a claim, as `ID (FILE:LINE): cause`.
+    ///
+    /// ```
+    /// # use groundrules::{Input, Options, Policy};
+    /// let log = r#"{"type": "request", "id": "r"}
+    /// {"type": "receipt", "request": "r", "status": "succeeded", "reply": [7]}"#;
+    /// let evaluation = Policy::standard()?.evaluate(&[Input::text("log", log)], &Options::default())?;
+    /// assert!(evaluation.database().bad_items().eq(["r#0 (log:2): the item is not an object"]));
+    /// # Ok::<(), groundrules::Error>(())
+    /// ```
+    pub fn bad_items(&self) -> impl ExactSizeIterator<Item = String> {
+        let log = self.log();
+        log.bad_items.iter().map(|item| format!("{} ({}): {}", item.id, log.locate(item.place), item.cause))
+    }
 }
 
 pub fn bad_lines_error(count: usize, messages: impl Iterator<Item = String>) -> Error {

@@ -66,6 +66,8 @@ impl Plan {
         warnings.extend(
             (others.len() > MOST_WARNINGS).then(|| counted(others.len() - MOST_WARNINGS, "more warning")),
         );
+        let bad_items = summary["bad_items"].as_u64().filter(|&count| count > 0);
+        warnings.extend(bad_items.map(|count| format!("bad items were not judged: {count}")));
         Ok((summary, warnings))
     }
 }

@@ -99,7 +99,13 @@ impl Evaluation {
 
 impl Evaluation {
     pub fn new(judged: groundrules::Evaluation, threads: usize) -> Self {
-        Self { warnings: judged.warnings(), judged: Arc::new(judged), threads }
+        // The command lists these in its overview, which Python does not print.
+        let count = judged.database().bad_items().len();
+        let first = judged.database().bad_items().next();
+        let bad_items =
+            first.map(|first| format!("bad items were not judged: {count}, starting with {first}"));
+        let warnings = judged.warnings().into_iter().chain(bad_items).collect();
+        Self { warnings, judged: Arc::new(judged), threads }
     }
 
     fn read<T: Send + 'static>(

@@ -9,10 +9,11 @@ use crate::files::{Json, column_name};
 use crate::import::calls::{Asked, Document, Name, Response, Returned, first_words};
 use crate::import::emitted::Emitted;
 use crate::import::mapping::{Mapping, Picked};
+use crate::import::times::parse_time;
 use crate::log::Place;
 use crate::log::event::FAULT;
 use crate::log::identity;
-use crate::log::members::Members;
+use crate::log::members::{Members, excerpt};
 
 /// The columns whose misspelling would change a verdict, were they taken for mere fields.
 const GUARDED: &[&str] = &[
@@ -28,6 +29,10 @@ const GUARDED: &[&str] = &[
     "source_text",
 ];
 
+/// The parts that a record may give to all the rows in it.
+const SHARED: [&str; 9] =
+    ["id", "source", "source_text", "revision", "subject", "request", "model", "prompt", "at"];
+
 pub fn is_claim(record: &Json) -> bool {
     ["property", "value"]
         .iter()
@@ -35,12 +40,60 @@ pub fn is_claim(record: &Json) -> bool {
         && !record.has("question")
 }
 
-pub fn parts(row: &Json, place: Place, mapping: &Mapping) -> Result<Vec<Part<'static>>, String> {
+pub fn parts(record: &Json, place: Place, mapping: &Mapping) -> Result<Vec<Part<'static>>, String> {
+    let Some(rows) = mapping.selection.rows_in(record) else {
+        return row(record, None, place, mapping);
+    };
+    if let Some(key) = record.own_repeated_key() {
+        return Err(format!("the key `{key}` is repeated"));
+    }
+    if rows.is_empty() {
+        return Ok(vec![Part::LeftAside]);
+    }
+    let picked = mapping.rows.pick_among(record, |part| SHARED.contains(&part))?;
+    let id = match picked.get("id").text() {
+        "" => identity::made_up_id("row", &identity::of_members(record, |_| true)),
+        id => id.to_owned(),
+    };
+    let each = rows.iter().enumerate().flat_map(|(number, inner)| {
+        let outer = Outer { picked: &picked, id: &id, number };
+        row(inner, Some(outer), place, mapping)
+            .unwrap_or_else(|cause| vec![Part::bad(format!("in row {number}, {cause}"))])
+    });
+    Ok(each.collect())
+}
+
+/// The record around one of several rows.
+struct Outer<'t, 'a> {
+    picked: &'t Picked<'t, 'a>,
+    id: &'t str,
+    number: usize,
+}
+
+fn row<'t, 'a>(
+    row: &'t Json<'a>,
+    outer: Option<Outer<'t, 'a>>,
+    place: Place,
+    mapping: &Mapping,
+) -> Result<Vec<Part<'static>>, String> {
     if let Some(key) = row.own_repeated_key() {
         return Err(format!("the key `{key}` is repeated"));
     }
-    let picked = mapping.rows.pick(row)?;
-    if mapping.rows.maps("reply") { call(row, &picked, place, mapping) } else { claim(row, &picked, mapping) }
+    if !mapping.selection.keeps(row) {
+        return Ok(vec![Part::LeftAside]);
+    }
+    let (mut picked, is_call) = (mapping.rows.pick(row)?, mapping.rows.maps("reply"));
+    if let Some(Outer { picked: shared, id, number }) = outer {
+        if picked.get("id").text().is_empty() {
+            picked.set("id", format!("{id}/{number}"));
+        }
+        let has_own_text = picked.found("source_text").is_some();
+        picked.inherit(shared);
+        if is_call && !has_own_text && picked.found("source").is_none() {
+            picked.set("source", id.to_owned());
+        }
+    }
+    if is_call { call(row, &picked, place, mapping) } else { claim(row, &picked, mapping) }
 }
 
 fn claim(row: &Json, picked: &Picked, mapping: &Mapping) -> Result<Vec<Part<'static>>, String> {
@@ -117,8 +170,14 @@ fn call(row: &Json, picked: &Picked, place: Place, mapping: &Mapping) -> Result<
         ..Asked::blank(name.clone(), Format::Rows, place)
     };
     let (reply, error) = (parts.get("reply"), parts.get("error").to_text());
+    let time = |text| {
+        let advice = "a time like `2026-01-05T09:00:00Z`, or seconds since 1970; for one without a zone, name the `zone` under `[rows]`";
+        parse_time(text, mapping.zone.as_ref())
+            .ok_or_else(|| format!("`at` is `{}`, but must be {advice}", excerpt(text)))
+    };
+    let at = parts.filled("at")?.map(time).transpose()?;
     let model = parts.optional("model")?.to_owned();
-    let response = Response { model, at: parts.time("at")?, text: reply.to_written(), ..Response::default() };
+    let response = Response { model, at, text: reply.to_written(), ..Response::default() };
     let response = match picked.get("stop_reason").text() {
         _ if !matches!(&*error, "" | "false") => response.errored(parts.get("error")),
         _ if picked.found("reply").is_none() => response.failed(mapping.rows.lacks("row", "reply")),

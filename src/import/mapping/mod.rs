@@ -1,10 +1,12 @@
 //! A mapping: the user's description of replies, rows and prompts of their own shape.
 
 mod items;
+mod marks;
 mod path;
 mod picker;
 mod record;
 mod schema;
+mod selection;
 mod shape;
 mod source;
 mod suggest;
@@ -12,16 +14,20 @@ mod suggest;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use jiff::fmt::temporal::DateTimeParser;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub use marks::suggested_marks;
 pub use picker::{Picked, Picker};
 pub use shape::Shape;
 pub use source::{Message, SourceRules};
-pub use suggest::suggestion;
+pub use suggest::{suggestion, unjudged};
 
 use super::options::ReadOptions;
 use crate::files::{Fault, TableError, read_text};
+use selection::Selection;
 
 const CLAIM_ROW: &[&str] = &[
     "id",
@@ -43,6 +49,9 @@ pub struct Mapping {
     /// How to read replies, where they are not of our own shape.
     pub reply: Option<Shape>,
     pub rows: Picker,
+    pub selection: Selection,
+    /// That of rows whose times have none.
+    pub zone: Option<TimeZone>,
     /// Whether records of no known format are meant to be rows.
     pub describes_rows: bool,
     pub source: SourceRules,
@@ -66,6 +75,8 @@ impl Default for Mapping {
         Self {
             reply: None,
             rows: Picker::by_name(CLAIM_ROW),
+            selection: Selection::default(),
+            zone: None,
             describes_rows: false,
             source: SourceRules::default(),
         }
@@ -111,7 +122,14 @@ impl Mapping {
             Mistake(error.span().map_or(0, |span| span.start), cause)
         })?;
         let describes_rows = rows.is_some();
-        let rows = rows.unwrap_or_default();
+        let mut rows = rows.unwrap_or_default();
+        let selection = Selection::new(&mut rows)?;
+        let zone = rows.remove("zone").map(|name| {
+            let cause = "`zone` must be a time zone, such as `UTC`, `Europe/Zurich` or `+01:00`";
+            DateTimeParser::new()
+                .parse_time_zone(name.get_ref())
+                .map_err(|_| Mistake(name.span().start, cause.into()))
+        });
         let parts = if rows.contains_key("reply") { REPLY_ROW } else { CLAIM_ROW };
         if let Some(schema) = rows.get("schema").filter(|_| parts == REPLY_ROW) {
             return Err(Mistake(
@@ -124,7 +142,9 @@ impl Mapping {
         }
         Ok(Self {
             reply: reply.map(|table| Shape::new(table, folder)).transpose()?,
-            rows: Picker::new(rows, parts, &[], &[], folder)?,
+            rows: Picker::new(rows, parts, &["each", "where", "zone"], &[], folder)?,
+            selection,
+            zone: zone.transpose()?,
             describes_rows,
             source: source.map(Spanned::into_inner).unwrap_or_default(),
         })

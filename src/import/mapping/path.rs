@@ -1,5 +1,6 @@
 //! JSONPath over our own tree, whose numbers keep their digits. The library queries a copy.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use hashbrown::HashMap;
@@ -11,6 +12,9 @@ use crate::files::Json;
 /// Characters in one path. Its parser takes time that doubles with each filter inside another.
 const PATH_LENGTH: usize = 1000;
 const PATH_NESTING: usize = 8;
+
+/// How many times over JSON may have been put inside a string.
+pub const STRING_LEVELS: usize = 3;
 
 pub fn parse(text: &str) -> Result<JsonPath, String> {
     let depths = text.bytes().scan(0, |depth, byte| {
@@ -46,6 +50,40 @@ impl<'t, 'a> Tree<'t, 'a> {
             .filter_map(|node| originals.get(&std::ptr::from_ref(node)).copied())
             .collect()
     }
+
+    /// Where the path leads nowhere, it goes on into strings that hold JSON. What it ends at stays as it is.
+    pub fn find_through_strings(&self, path: &JsonPath) -> Vec<Cow<'t, Json<'a>>> {
+        let found = self.find(path);
+        if !found.is_empty() {
+            return found.into_iter().map(Cow::Borrowed).collect();
+        }
+        let mut root = self.root.owned();
+        for _ in 0..STRING_LEVELS {
+            if !open_strings(&mut root) {
+                break;
+            }
+            if let found @ [_, ..] = &Tree::new(&root).find(path)[..] {
+                return found.iter().map(|node| Cow::Owned(node.owned())).collect();
+            }
+        }
+        Vec::new()
+    }
+}
+
+/// Puts the JSON that strings hold in their place, and gives whether there was any.
+pub fn open_strings(json: &mut Json<'static>) -> bool {
+    let count = match json {
+        Json::List(elements) => elements.iter_mut().map(open_strings).filter(|&opened| opened).count(),
+        Json::Object(members) => {
+            members.iter_mut().map(|(_, it)| open_strings(it)).filter(|&opened| opened).count()
+        }
+        _ => {
+            let Cow::Owned(opened) = json.opened() else { return false };
+            *json = opened.owned();
+            1
+        }
+    };
+    count > 0
 }
 
 fn pair<'t, 'a>(value: &Value, json: &'t Json<'a>, originals: &mut HashMap<*const Value, &'t Json<'a>>) {

@@ -121,32 +121,39 @@ impl Picker {
 
     /// Fails where a part is found twice, since neither could be said to be the one.
     pub fn pick<'t, 'a>(&self, object: &'t Json<'a>) -> Result<Picked<'t, 'a>, String> {
+        self.pick_among(object, |_| true)
+    }
+
+    pub fn pick_among<'t, 'a>(
+        &self,
+        object: &'t Json<'a>,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Picked<'t, 'a>, String> {
         let (tree, members) = (Tree::new(object), object.members());
         let names: Vec<_> = members.iter().map(|(name, _)| column_name(name)).collect();
         let mut parts = Vec::new();
-        for Rule { part, selector, written } in &self.rules {
-            let found = match selector {
+        for Rule { part, selector, written } in self.rules.iter().filter(|rule| is_wanted(rule.part)) {
+            let mut found = match selector {
                 Selector::Constant(text) => {
                     parts.push((*part, Cow::Owned(text.clone().into())));
                     continue;
                 }
-                Selector::Member(name) if object.has(name) => vec![object.get(name)],
+                Selector::Member(name) if object.has(name) => vec![Cow::Borrowed(object.get(name))],
                 Selector::Member(name) => {
                     let wanted = if written.is_some() { Cow::from(column_name(name)) } else { name.into() };
                     members
                         .iter()
                         .zip(&names)
                         .filter(|(_, name)| **name == wanted)
-                        .map(|((_, it), _)| it)
+                        .map(|((_, it), _)| Cow::Borrowed(it))
                         .collect()
                 }
-                Selector::Path(path) => tree.find(path),
+                Selector::Path(path) => tree.find_through_strings(path),
             };
-            match found[..] {
-                [] => {}
-                [only] => parts.push((*part, Cow::Borrowed(only))),
-                _ => return Err(format!("`{part}` is found {} times", found.len())),
+            if found.len() > 1 {
+                return Err(format!("`{part}` is found {} times", found.len()));
             }
+            parts.extend(found.pop().map(|only| (*part, only)));
         }
         let is_part = |value: &Json| parts.iter().any(|(_, part)| std::ptr::eq::<Json>(&**part, value));
         let others = members.iter().filter(|(_, value)| !is_part(value)).collect();
@@ -175,7 +182,21 @@ impl Selector {
     }
 }
 
-impl<'a> Picked<'_, 'a> {
+impl<'t, 'a> Picked<'t, 'a> {
+    /// Adds the parts of `outer` that this lacks.
+    pub fn inherit(&mut self, outer: &'t Picked<'_, 'a>) {
+        for (name, part) in &outer.parts {
+            if self.found(name).is_none() {
+                self.parts.push((name, Cow::Borrowed(part)));
+            }
+        }
+    }
+
+    pub fn set(&mut self, part: &'static str, text: String) {
+        self.parts.retain(|(name, _)| *name != part);
+        self.parts.push((part, Cow::Owned(text.into())));
+    }
+
     pub fn found(&self, part: &str) -> Option<&Json<'a>> {
         self.parts.iter().find(|(name, _)| *name == part).map(|(_, found)| &**found)
     }

@@ -101,7 +101,7 @@ impl SourceRules {
         (taken.iter().map(document).collect(), around)
     }
 
-    fn has_marks(&self) -> bool {
+    pub fn has_marks(&self) -> bool {
         !self.after.is_empty() || !self.before.is_empty()
     }
 

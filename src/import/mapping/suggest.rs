@@ -1,7 +1,12 @@
 //! Guesses a mapping from a reply that fits no shape. The guess is only ever shown, never used.
 
+use std::path::Path;
+
+use hashbrown::HashSet;
+
+use super::Mapping;
 use crate::files::Json;
-use crate::log::reply::find_json;
+use crate::log::reply::{Item, find_json};
 
 const PROPERTY_WORDS: [&str; 9] =
     ["property", "field", "attribute", "label", "category", "class", "type", "key", "name"];
@@ -19,6 +24,32 @@ pub fn suggestion(reply: &str) -> Option<String> {
     let keys: Vec<_> =
         keys.iter().map(|(key, value)| format!("{key} = {}", Json::from(value.as_str()))).collect();
     Some(format!("reply = {{ {} }}", keys.join(", ")))
+}
+
+/// The names, like `lines.amount`, of the reply's values that no claim has under the `suggested` mapping.
+pub fn unjudged(reply: &str, suggested: &str) -> Vec<String> {
+    let shape = Mapping::parse(suggested, Path::new("")).ok().and_then(|mapping| mapping.reply);
+    let (Some(shape), Ok(found)) = (shape, find_json(reply, false)) else { return Vec::new() };
+    let reading = shape.read(reply, false);
+    let claims = reading
+        .items
+        .iter()
+        .filter_map(|item| if let Item::Claim(claim) = item { Some(claim) } else { None });
+    let judged: HashSet<&str> =
+        claims.flat_map(|claim| [&*claim.property, &claim.value, &claim.quote, ""]).collect();
+    let mut names = Vec::new();
+    add_unjudged(&found.json, "", &judged, &mut names);
+    names.sort();
+    names.dedup();
+    names
+}
+
+fn add_unjudged(node: &Json, name: &str, judged: &HashSet<&str>, names: &mut Vec<String>) {
+    names.extend(node.scalar().filter(|text| !judged.contains(text)).map(|_| name.to_owned()));
+    node.elements().iter().for_each(|element| add_unjudged(element, name, judged, names));
+    for (key, member) in node.members() {
+        add_unjudged(member, format!("{name}.{key}").trim_start_matches('.'), judged, names);
+    }
 }
 
 type Keys = Vec<(&'static str, String)>;
