@@ -42,6 +42,13 @@ impl Log {
         fields.iter().find(|&&(other, _)| self.text(other) == name).map_or("", |&(_, value)| self.text(value))
     }
 
+    /// Each reply that was read as a record, with its request.
+    pub fn records(&self) -> impl Iterator<Item = (&Request, &Record)> {
+        self.requests
+            .iter()
+            .filter_map(|request| Some((request, request.receipt.as_ref()?.record.as_deref()?)))
+    }
+
     /// The subject of the record that a claim is a leaf of. For any other claim, its own.
     pub fn record_subject(&self, claim: &Claim) -> &str {
         let subject = self.text(claim.subject);

@@ -75,8 +75,7 @@ pub fn judged(evaluation: &Evaluation) -> impl Iterator<Item = Judged<'_>> {
     for (position, claim) in log.claims.iter().enumerate().filter(|(_, claim)| !claim.path.is_empty()) {
         leaves.entry(claim.request).or_default().push(position);
     }
-    log.requests.iter().filter_map(move |request| {
-        let record = request.receipt.as_ref()?.record.as_deref()?;
+    log.records().filter_map(move |(request, record)| {
         let leaves = leaves.remove(&request.id).unwrap_or_default();
         let asked_about = || match request.inputs.as_deref() {
             Some(&[(only, _)]) if request.subject.is_empty() => log.text(only),

@@ -11,9 +11,7 @@ const MOST_LEAVES: usize = 10;
 /// How many records were accepted whole, and the first leaves that were not accepted.
 pub fn write_records(page: &mut Page, evaluation: &Evaluation) {
     let log = evaluation.log();
-    let records =
-        log.requests.iter().filter(|request| request.receipt.as_ref().is_some_and(|it| it.record.is_some()));
-    let count @ 1.. = records.count() else { return };
+    let count @ 1.. = log.records().count() else { return };
     let leaves = log.claims.iter().enumerate().filter(|(_, claim)| !claim.path.is_empty());
     let left_out: Vec<_> =
         leaves.filter(|&(position, _)| evaluation.status(position) != Status::Accepted).collect();

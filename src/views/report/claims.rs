@@ -27,6 +27,12 @@ pub struct Claim {
     /// The levels of its quote, of its value, and of its quote in the current revision.
     levels: Vec<Text>,
     occurrences: u32,
+    /// Where it is in its record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<Text>,
+    /// Whether it has no quote, and its value was looked for.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    sought: bool,
     /// The id of its review, under which it can be corrected, and whether somebody approved it.
     #[serde(skip_serializing_if = "Option::is_none")]
     review: Option<String>,
@@ -101,6 +107,8 @@ pub fn describe(
             levels: texts
                 .add_all([found.quote, Some(found.value), found.current].map(Option::unwrap_or_default)),
             occurrences: found.count,
+            path: verdict.path.map(|path| texts.add(path)),
+            sought: found.searched,
             approved: said.into_iter().any(|[_, answer]| answer == "approved"),
             review: review.map(|review| review.id(database)),
             meaning: has_one_value.then(|| texts.add(&meaning(verdict.value))),

@@ -19,15 +19,15 @@ macro_rules! files {
 type Files = &'static [(&'static str, &'static str)];
 
 const TEMPLATES: Files = files!("templates":
-    "page.html", "overview.html", "chart.html", "bar.html", "claims.html", "sources.html", "questions.html",
+    "page.html", "overview.html", "chart.html", "bar.html", "claims.html", "records.html", "sources.html", "questions.html",
     "problems.html", "audit.html");
 const STYLES: Files = files!("styles":
     "theme.css", "page.css", "controls.css", "overview.css", "tables.css", "evidence.css", "panel.css",
-    "questions.css");
+    "questions.css", "records.css");
 /// They become one module, so each may use what those before it declare.
 const SCRIPTS: Files = files!("scripts":
     "data.js", "dom.js", "search.js", "address.js", "pager.js", "store.js", "evidence.js", "proof.js",
-    "correction.js", "panel.js", "claims.js", "marks.js", "sources.js", "questions.js", "sheet.js", "saving.js",
+    "correction.js", "panel.js", "claims.js", "records.js", "marks.js", "sources.js", "questions.js", "sheet.js", "saving.js",
     "main.js");
 
 impl Contents {

@@ -65,6 +65,7 @@ struct Contents {
     charts: charts::Charts,
     problems: Vec<problems::Listing>,
     audit: Table,
+    records: usize,
     open_questions: usize,
     omissions: Vec<String>,
     #[serde(skip)]
@@ -141,6 +142,7 @@ impl Contents {
         Ok(Self {
             charts: charts::Charts::of(evaluation, &summary),
             problems: problems::list(evaluation, &summary),
+            records: evaluation.log().records().count(),
             open_questions: open.len(),
             omissions: omissions.sentences(settings.most_claims),
             data: Data { key, texts, claims, nodes, sources, questions },

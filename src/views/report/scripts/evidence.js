@@ -67,7 +67,19 @@ function differences(claim) {
   return element("dl.diff", line("The source says", "source", "del"), line("The quote says", "quote", "ins"));
 }
 
+/** For a value that came without a quote. */
+function searchFindings({ quoteLevel, valueLevel, packed: { occurrences } }) {
+  const found = { absent: "It is there only if the source is read in a certain way.", equivalent: "It is there, in another spelling." };
+  const other = { "": "The text of the source is not at hand.", absent: "It is not there.", fragment: "It is only inside a longer word or number." };
+  return [
+    "The model gave no quote, so the value was looked for in the source.",
+    other[quoteLevel] ?? found[valueLevel] ?? "It is there.",
+    occurrences > 1 && `It occurs ${grouped(occurrences)} times.`,
+  ];
+}
+
 function findings(claim) {
+  if (claim.packed.sought) return searchFindings(claim);
   if (claim.origin === "derived") return ["It needs no quote: its proof is its evidence."];
   const { occurrences, unsearched } = claim.packed;
   const miss = isNearMiss(claim) ? "This passage comes nearest." : "No passage comes near it.";
