@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 use ureq::Agent;
 use ureq::http::header::AUTHORIZATION;
-use ureq::http::{HeaderMap, HeaderName, Uri};
+use ureq::http::{HeaderMap, HeaderName, HeaderValue, Uri};
 use ureq::tls::TlsConfig;
 use words::describe;
 
@@ -15,6 +15,7 @@ use super::receipt::Returned;
 use crate::files::Json;
 use crate::import::{Response, read_response};
 use crate::limits::{MIB, REPLY_BYTES};
+use crate::log::ReceiptStatus;
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// A server that asks for a longer wait is left alone for this run.
@@ -111,31 +112,39 @@ impl Endpoint {
             Err(error) => return without_response(&error, timeout),
         };
         let (status, text) = (head.status.as_u16(), String::from_utf8_lossy(&bytes));
-        let json = Json::parse(&text).ok().filter(|json| json.is_object() && json.repeated_key().is_none());
-        if head.status.is_success() {
-            let read = json.map(|_| read_response(status, &text));
-            return match read.unwrap_or_default().as_mut_slice() {
-                [] => {
-                    Try::Again(failed(format!("the response is no chat completion: {}", text.trim())), None)
-                }
-                [only] => Try::Final(Returned::of(std::mem::take(only))),
-                many => Try::Final(failed(format!("the response has {} choices; ask for one", many.len()))),
-            };
+        let response = match read_response(status, &text).as_mut_slice() {
+            [only] => std::mem::take(only),
+            many => {
+                return Try::Final(failed(format!("the response has {} choices; ask for one", many.len())));
+            }
+        };
+        if response.status != ReceiptStatus::Failed {
+            return Try::Final(Returned::of(response));
         }
-        // Written anew, so that no escape hides a key from the receipt's check.
-        let said =
-            json.map_or(text.trim().to_owned(), |json| match json.get("error").get("message").scalar() {
-                Some(message) => message.to_owned(),
-                None => json.to_string(),
-            });
-        let cause = format!("HTTP status {status}{}{said}", if said.is_empty() { "" } else { ": " });
-        match status {
-            408 | 409 | 500.. => Try::Again(failed(cause), retry_after(&head.headers)),
-            429 => Try::Again(Returned::unusable(cause), retry_after(&head.headers)),
-            300..=399 | 401..=405 | 407 => Try::Final(Returned::unusable(cause)),
-            _ => Try::Final(failed(cause)),
-        }
+        let is_garbled = head.status.is_success() && Json::parse(&text).is_err();
+        after_failure(response, is_garbled, &head.headers)
     }
+}
+
+/// An error counts by its own status, even where a gateway has sent it inside a 200.
+fn after_failure(mut response: Response, is_garbled: bool, headers: &HeaderMap) -> Try {
+    let status = response.http_status.or(match response.error_code.as_str() {
+        "rate_limit_exceeded" | "rate_limit_error" | "insufficient_quota" => Some(429),
+        "server_error" | "api_error" | "overloaded_error" => Some(500),
+        _ => None,
+    });
+    if let Some(status) = response.http_status.filter(|_| !response.error.starts_with("HTTP status")) {
+        let said = response.error.strip_prefix(&format!("{status}: ")).unwrap_or(&response.error);
+        response.error = format!("HTTP status {status}: {said}");
+    }
+    let is_passing = match headers.get("x-should-retry").map(HeaderValue::as_bytes) {
+        Some(b"true") => true,
+        Some(b"false") => false,
+        _ => is_garbled || matches!(status, Some(408 | 409 | 429 | 500..)),
+    };
+    let is_unusable = matches!(status, Some(300..=399 | 401..=405 | 407 | 429));
+    let returned = Returned { is_unusable, ..Returned::of(response) };
+    if is_passing { Try::Again(returned, retry_after(headers)) } else { Try::Final(returned) }
 }
 
 fn failed(cause: String) -> Returned {

@@ -31,7 +31,7 @@ pub struct Pending<'t> {
     context: Option<Json<'static>>,
     pub question: Option<QuestionKey>,
     name: String,
-    expects: String,
+    pub expects: String,
     attempt: u32,
     retry_of: String,
 }

@@ -1,8 +1,7 @@
 //! What a tool returned, and the receipt that records it without any key.
 
 use crate::files::Json;
-use crate::import::Response;
-use crate::log::ReceiptStatus;
+use crate::import::{Response, TOKEN_FIELDS};
 
 /// Of a longer error, this many characters are kept from each end.
 const ERROR_END: usize = 1000;
@@ -26,56 +25,57 @@ impl Returned {
         Self { is_unusable: true, ..Self::of(Response::default().failed(cause)) }
     }
 
-    /// Puts tool calls in the reply's place. A judge's words stay, since they may say the opposite.
-    pub fn with_calls_as_reply(mut self, is_judge: bool) -> Self {
-        let Response { text, calls, .. } = &mut self.response;
-        if !calls.is_empty() {
-            let words = (is_judge && !text.trim().is_empty()).then(|| text.clone());
-            *text = Vec::from_iter(words.into_iter().chain(calls.drain(..))).join("\n");
-        }
-        self
-    }
-
     /// Takes the keys out, and only then shortens the error, so that no part of one is left.
     pub fn redacted(mut self, secrets: &[String]) -> Self {
-        let Response { text, error, model, stop_reason, .. } = &mut self.response;
+        let Response { text, calls, error, error_code, error_details, model, stop_reason, .. } =
+            &mut self.response;
         // A reply that is JSON may have the key with its slashes escaped.
         for secret in &Vec::from_iter(secrets.iter().flat_map(|key| [key.clone(), key.replace('/', "\\/")])) {
-            *error = error.replace(secret, REDACTED);
+            for text in [&mut *error, &mut *error_code, &mut *error_details] {
+                *text = text.replace(secret, REDACTED);
+            }
             if secret.len() >= SHORTEST_SECRET {
-                for text in [&mut *text, &mut *model, &mut *stop_reason] {
+                for text in [&mut *text, &mut *model, &mut *stop_reason].into_iter().chain(calls.iter_mut()) {
                     *text = text.replace(secret, REDACTED);
                 }
             }
         }
-        if let (Some((start, _)), Some((end, _))) =
-            (error.char_indices().nth(ERROR_END), error.char_indices().nth_back(ERROR_END))
-            && start < end
-        {
-            error.replace_range(start..end, " … ");
-        }
+        [error, error_details].into_iter().for_each(keep_ends);
         self
     }
 
-    pub fn event<'a>(&'a self, request: &'a str, at: &'a str) -> Json<'a> {
-        let Response { status, text, error, model, stop_reason, tokens, .. } = &self.response;
-        // Without a reply, even a blank one, a success would promise claims that come as events.
-        let has_reply = *status == ReceiptStatus::Succeeded || !text.is_empty();
-        let count = |count: &str| count.parse::<usize>().ok().into();
-        Json::object([
-            ("type", "receipt".into()),
-            ("request", request.into()),
-            ("status", <&str>::from(*status).into()),
-            ("reply", has_reply.then_some(text.as_str()).into()),
-            ("error", Json::filled(error)),
-            ("model", Json::filled(model)),
+    /// The receipt that the same response would have in a batch, and what only a live call knows.
+    pub fn event(mut self, request: &str, expects: &str, at: &str) -> Json<'static> {
+        let response = &mut self.response;
+        // Rules read data from a reply that is JSON alone, so words beside a call stand apart.
+        let is_beside_data = expects == "data" && !response.calls.is_empty();
+        let beside = if is_beside_data { std::mem::take(&mut response.text) } else { String::new() };
+        let has_parts = expects == "claims" && response.has_reply() && !response.is_plain();
+        let mut event =
+            response.receipt(request, has_parts.then(|| response.read(None).store()).into()).owned();
+        let counts = TOKEN_FIELDS.into_iter().zip(&response.tokens);
+        let own = [
+            ("text", Json::filled(&beside)),
             ("at", at.into()),
-            ("stop_reason", Json::filled(stop_reason)),
-            ("input_tokens", count(&tokens[0])),
-            ("output_tokens", count(&tokens[1])),
             ("tool_unusable", self.is_unusable.then_some(Json::Bool(true)).into()),
             ("tries", (self.tries > 1).then_some(self.tries as usize).into()),
-        ])
+        ];
+        for (name, value) in counts.map(|(name, count)| (name, count.parse::<usize>().ok().into())).chain(own)
+        {
+            if !value.is_null() {
+                event.set(name, value.owned());
+            }
+        }
+        event
+    }
+}
+
+fn keep_ends(text: &mut String) {
+    if let (Some((start, _)), Some((end, _))) =
+        (text.char_indices().nth(ERROR_END), text.char_indices().nth_back(ERROR_END))
+        && start < end
+    {
+        text.replace_range(start..end, " … ");
     }
 }
 

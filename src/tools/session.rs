@@ -118,22 +118,21 @@ impl Session {
 
     /// A call's receipt, and a judge's answer.
     fn events(&mut self, request: &Pending, returned: Returned, database: &Database) -> Vec<Json<'static>> {
-        let returned = returned.with_calls_as_reply(request.question.is_some());
         let (returned, at) = (returned.redacted(&self.secrets), now());
         if returned.is_unusable {
             self.unusable.insert(request.tool.name.clone(), returned.response.error.clone());
         }
-        let mut events = vec![returned.event(&request.id, &at).owned()];
-        if let (Some(question), ReceiptStatus::Succeeded) = (&request.question, returned.response.status) {
-            let said = Said {
-                request: &request.id,
-                tool: &request.tool.name,
-                reply: &returned.response.text,
-                at: &at,
-            };
-            events.extend(said.answer_to(question, database));
-        }
-        events
+        let has_succeeded = returned.response.status == ReceiptStatus::Succeeded;
+        let receipt = returned.event(&request.id, &request.expects, &at);
+        let said = Said {
+            request: &request.id,
+            tool: &request.tool.name,
+            reply: receipt.get("reply").text(),
+            at: &at,
+        };
+        let question = request.question.as_ref().filter(|_| has_succeeded);
+        let answer = question.and_then(|question| said.answer_to(question, database));
+        [receipt].into_iter().chain(answer).collect()
     }
 
     /// Closes what an earlier run left open: a request without its receipt, or a judge's receipt without

@@ -22,6 +22,8 @@ pub use document::Document;
 pub use join::{Calls, Joiner};
 pub use prompt::first_words;
 pub use response::Response;
+#[cfg(feature = "tools")]
+pub use tokens::TOKEN_FIELDS;
 pub use tokens::count_tokens;
 
 use super::Format;

@@ -161,3 +161,49 @@ fn a_tool_names_the_header_for_its_key() {
         .exits(2)
         .says(&["name of a header"]);
 }
+
+#[test]
+fn parallel_calls_and_the_text_beside_them_all_give_claims() {
+    let item =
+        |property: &str| json!({"property": property, "value": "Bern", "quote": "in Bern"}).to_string();
+    let calls = ["home", "work"].map(|property| json!({"function": {"arguments": item(property)}}));
+    let message = json!({"content": CLAIM, "tool_calls": calls});
+    let body = json!({"choices": [{"finish_reason": "tool_calls", "message": message}]});
+    let project = served(&["a"], &Server::start(&[&response(200, "", &body.to_string())]), "");
+    project.go(&[]).exits(0).prints(&["3 accepted", "1 succeeded"]);
+    project.verified().prints(&["3 accepted"]);
+}
+
+#[test]
+fn an_error_inside_a_200_is_that_error() {
+    let limited = json!({"code": 429, "message": "slow down"});
+    for body in [
+        json!({"error": limited}),
+        json!({"choices": [{"finish_reason": "error", "error": limited}]}),
+        json!({"error": {"code": "rate_limit_exceeded", "message": "slow down"}}),
+    ] {
+        let limited = response(200, "retry-after-ms: 1\r\n", &body.to_string());
+        assert_eq!(receipt(&[&limited, &completion(CLAIM, "stop")], "")["status"], "succeeded", "{body}");
+        let project = served(&["a", "b"], &Server::start(&[&limited]), "retries = 0");
+        project.go(&["--jobs", "1"]).exits(2).prints(&["1 call made, 1 pending"]).says(&["slow down"]);
+    }
+}
+
+#[test]
+fn a_flagged_input_is_declined_and_the_tool_goes_on() {
+    let error =
+        json!({"code": 403, "message": "moderation", "metadata": {"reasons": ["x"], "flagged_input": "Ada"}});
+    let flagged = response(403, "", &json!({"error": error}).to_string());
+    let project = served(&["a", "b"], &Server::start(&[&flagged, &completion(CLAIM, "stop")]), "");
+    project.go(&["--jobs", "1"]).exits(0).prints(&["2 calls made", "1 declined", "1 accepted"]);
+}
+
+#[test]
+fn the_server_has_the_last_word_on_trying_again() {
+    let again = response(400, "x-should-retry: true\r\nretry-after-ms: 1\r\n", "");
+    assert_eq!(receipt(&[&again, &completion(CLAIM, "stop")], "")["tries"], 2);
+    assert_eq!(
+        receipt(&[&response(503, "x-should-retry: false\r\n", "down")], "")["error"],
+        "HTTP status 503: down"
+    );
+}
