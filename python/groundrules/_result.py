@@ -108,7 +108,11 @@ class Result:
         """A relation's certain rows, or those that are only possible, sorted and by column name."""
         columns, rows = json.loads(self._native.query(relation, possible))
         return [
-            {name: _CELL_TYPES[kind](cell) for (name, kind), cell in zip(columns, row, strict=True)}
+            {
+                # A possible row may lack a value that an open question decides.
+                name: _CELL_TYPES[kind](cell) if cell or kind == "text" else None
+                for (name, kind), cell in zip(columns, row, strict=True)
+            }
             for row in rows
         ]
 

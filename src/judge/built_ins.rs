@@ -109,18 +109,6 @@ pub fn rows(relation: BuiltIn, measured: &Measured, model: &Model) -> Option<Tab
     })
 }
 
-/// What is said of a claim that is only possible is only possible too.
-pub fn with_doubts(relation: BuiltIn, table: Table, measured: &Measured) -> Table {
-    use BuiltIn::{Claim, ClaimField, Proposal, QuoteContext, QuoteSpan};
-    let doubts = &measured.proposed.doubts;
-    let is_of_claims = matches!(relation, Claim | ClaimField | Proposal | QuoteSpan | QuoteContext);
-    if doubts.is_empty() || table.is_empty() || !is_of_claims {
-        return table;
-    }
-    let rows = (0..table.len()).map(|row| table.row(row));
-    Table::of_rows(table.row(0).len(), rows.map(|row| (row, !doubts.contains_key(&row[0].symbol()))))
-}
-
 /// The event that a row of a built-in input, or the answer to a measured question, comes from.
 pub fn place(relation: BuiltIn, row: &[Value], measured: &Measured) -> Option<Place> {
     let id = row.first()?.symbol();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use datalog::check::{Kind, Program, Relation, RelationId};
+use datalog::check::{Kind, Program, RelationId};
 use datalog::engine::{Answer, Host, Model, Need, Table};
 use datalog::symbols::Symbols;
 use datalog::value::Value;
@@ -10,11 +10,11 @@ use evidence::{QuoteLevel, QuoteMatch, ValueLevel};
 use strum::VariantArray;
 
 use super::answers::Answers;
-use super::built_ins::{rows, with_doubts};
+use super::built_ins::rows;
 use super::judges::Judges;
 use super::measure::Measured;
 use crate::log::{Origin, Outcome};
-use crate::policy::dialect::BuiltIn;
+use crate::policy::dialect::{BuiltIn, HEADS};
 use crate::policy::proposals::origin_of;
 use crate::policy::tables::Tables;
 
@@ -66,7 +66,7 @@ impl Host for LogHost {
                 Some(Arc::new(self.answers.rows(question, declared.columns.len(), &model.symbols)))
             }
             (_, Some(built_in)) => rows(built_in, &self.measured, model)
-                .map(|table| Arc::new(with_doubts(built_in, table, &self.measured))),
+                .map(|table| Arc::new(self.measured.proposed.cast_doubt(declared, table, &model.symbols))),
             (_, None) => self.tables.rows(relation),
         }
     }
@@ -75,8 +75,12 @@ impl Host for LogHost {
         self.measured.proposed.doubts.get(&row[0].symbol()).map_or(&[], AsRef::as_ref)
     }
 
-    fn allows_blanks(&self, relation: &Relation) -> bool {
-        origin_of(relation) == Some(Origin::Derived)
+    /// A verdict must name its claim, and evidence cannot be measured on a blank.
+    fn allows_blank(&self, model: &Model, relation: RelationId, column: usize) -> bool {
+        match origin_of(&model.program.relations[relation]) {
+            Some(origin) => matches!(origin, Origin::Derived | Origin::Advisory),
+            None => column > 0 || !HEADS.contains(&relation),
+        }
     }
 
     fn prepare(&self, question: RelationId) {

@@ -17,7 +17,13 @@ use crate::support::Run;
 fn on_two_valued_programs() {
     for_all(100, &["derived rows"], |dice| {
         let values = dice.pick(&[4, 6, 9]);
-        let shape = Shape { values, most_facts: 2 * values, is_three_valued: false };
+        let shape = Shape {
+            values,
+            most_facts: 2 * values,
+            is_three_valued: false,
+            is_typed: false,
+            has_claims: false,
+        };
         let program = generate::program(dice, shape);
         let tables = probe::tables(&program).unwrap();
         let mut ours = BTreeSet::new();
@@ -39,7 +45,10 @@ fn answer_set(program: &Program) -> BTreeSet<String> {
         text += &format!("{} :- {}.\n", atom(rule.head, &rule.terms), body(&rule.body));
     }
     let arguments = ["-m", "clingo", "--models=0", "--verbose=0", "--warn=none"];
-    let run = Run::of(Command::new("python3").args(arguments), text.replace('%', "\\").as_bytes());
+    let run = Run::of(
+        Command::new("python3").args(arguments),
+        text.replace('%', "\\").replace("floor", "").as_bytes(),
+    );
     let [atoms, "SATISFIABLE"] = run.stdout.lines().collect::<Vec<_>>()[..] else { panic!("{text}{run:?}") };
     atoms.split_whitespace().map(str::to_owned).collect()
 }
@@ -70,6 +79,6 @@ fn literal(literal: &Literal) -> String {
             let least = usize::from(["min", "max"].contains(fold));
             format!("#{fold} {elements} {comparison} {other}, #count {elements} >= {least}")
         }
-        Literal::Atom { .. } | Literal::Integer(..) => panic!("a two-valued program asks no questions"),
+        Literal::Atom { .. } | Literal::Number(..) => panic!("a two-valued program asks no questions"),
     }
 }

@@ -1,7 +1,8 @@
 //! The engine gives the certain and possible rows that the naive evaluator gives.
 
+use crate::cell::{Cell, ONE};
 use crate::dice::{Features, features, for_all};
-use crate::generate::{self, SMALL, Shape};
+use crate::generate::{self, SMALL, Shape, WITH_CLAIMS};
 use crate::naive::{self, Model, Table, Truth};
 use crate::probe;
 use crate::program::{Literal, Program, Row, joined};
@@ -21,7 +22,14 @@ fn features_of(model: &Model) -> Features {
     };
     let fruitful = model.program.rules.iter().filter(|rule| !model.tables[rule.head].is_empty());
     let literals: Vec<&Literal> = fruitful.flat_map(|rule| &rule.body).collect();
+    let cells: Vec<Cell> =
+        model.program.derived().flat_map(|id| model.tables[id].keys().flatten().copied()).collect();
+    let has_blank = |id: usize| model.tables[id].keys().flatten().any(|&cell| cell == Cell::Blank);
     features([
+        ("texts", cells.iter().any(|cell| matches!(cell, Cell::Text(_)))),
+        ("fractions", cells.iter().any(|cell| matches!(cell, Cell::Number(number) if number % ONE != 0))),
+        ("blanks", cells.contains(&Cell::Blank)),
+        ("a claim with a blank", model.program.claimed.is_some_and(has_blank)),
         ("certain rows", has(Truth::Certain, false) || has(Truth::Certain, true)),
         ("open rows", has(Truth::Possible, true)),
         ("rows left open by an error", has(Truth::Possible, false)),
@@ -43,9 +51,19 @@ fn on_random_programs() {
         "deep recursion",
         "negation",
         "aggregates",
+        "texts",
+        "fractions",
+        "blanks",
         "a stopped run",
     ];
-    for_all(600, &wanted, |dice| agree(&generate::program(dice, SMALL)));
+    for_all(500, &wanted, |dice| agree(&generate::program(dice, SMALL)));
+}
+
+#[test]
+fn on_claims_that_rules_make() {
+    for_all(150, &["certain rows", "a claim with a blank"], |dice| {
+        agree(&generate::program(dice, WITH_CLAIMS))
+    });
 }
 
 #[test]
@@ -89,13 +107,16 @@ fn on_large_tables_with_any_number_of_threads() {
         for (id, input) in program.relations.iter().enumerate().filter(|(_, input)| input.level == 0) {
             let mut rows = rows(id, Truth::Certain);
             rows.reverse();
-            project.write(&format!("tables/r{id}.tsv"), tsv(input.arity, &rows));
+            project.write(&format!("tables/r{id}.tsv"), tsv(input.columns.len(), &rows));
         }
         let goal = program.derived().max_by_key(|&id| models[0].tables[id].len() * id).unwrap();
         for (truth, flags) in [(Truth::Certain, "--threads 3"), (Truth::Possible, "--threads 1 --possible")] {
             let command = format!("query r{goal} log.jsonl --rules rules.dl --facts tables {flags}");
             let found = project.run(&command.split(' ').collect::<Vec<_>>()).exits(0).stdout;
-            assert!(found == tsv(program.relations[goal].arity, &rows(goal, truth)), "{command}{program}");
+            assert!(
+                found == tsv(program.relations[goal].columns.len(), &rows(goal, truth)),
+                "{command}{program}"
+            );
         }
         let has_rows = !models[0].tables[goal].is_empty();
         features([("planned", has_rows), ("parallel", has_rows && worlds > 100)])
@@ -105,7 +126,7 @@ fn on_large_tables_with_any_number_of_threads() {
 fn in_worlds<'a>(worlds: usize, truth: Truth, table_of_kind: impl Fn(usize) -> &'a Table) -> Vec<Row> {
     let rows_of = |world: usize| {
         let rows = table_of_kind(world % 3).iter().filter(move |(_, found)| **found == truth);
-        rows.map(move |(row, _)| [&[world as i64], row.as_slice()].concat())
+        rows.map(move |(row, _)| [&[Cell::whole(world)], row.as_slice()].concat())
     };
     (0..worlds).flat_map(rows_of).collect()
 }

@@ -7,6 +7,9 @@
 mod against_clingo;
 mod against_crepe;
 mod against_naive;
+mod cell;
+mod checker;
+mod derived;
 mod dice;
 mod generate;
 mod logs;
@@ -18,3 +21,4 @@ mod proofs;
 #[allow(dead_code, reason = "it also serves the tests of the command line")]
 #[path = "../cli/support.rs"]
 mod support;
+mod writer;

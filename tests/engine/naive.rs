@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::cell::{Cell, call, compare};
 use crate::program::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +13,8 @@ pub enum Truth {
 }
 
 pub type Table = BTreeMap<Row, Truth>;
-pub type Values = BTreeMap<usize, i64>;
+/// None of them is blank: a variable that meets a blank stays without a value.
+pub type Values = BTreeMap<usize, Cell>;
 
 /// A head needs a value that could not be computed.
 #[derive(Debug, PartialEq)]
@@ -23,6 +25,21 @@ pub struct Model<'p> {
     pub tables: Vec<Table>,
     /// The most passes that one level took.
     pub passes: usize,
+}
+
+/// One way to satisfy some conditions.
+struct Way {
+    values: Values,
+    truth: Truth,
+    /// Whether it met a value that is not known yet.
+    waits: bool,
+}
+
+/// What an aggregate may come to.
+pub enum Results {
+    OneOf(Vec<Cell>),
+    Unknown,
+    Error,
 }
 
 impl Truth {
@@ -48,10 +65,13 @@ pub fn evaluate(program: &Program) -> Result<Model<'_>, Stopped> {
         for pass in 1.. {
             let mut next = model.tables.clone();
             for rule in program.rules.iter().filter(|rule| program.relations[rule.head].level == level) {
-                for (values, truth) in model.solve(rule.body.iter().collect(), Values::new()) {
-                    let row =
-                        next[rule.head].entry(row(&rule.terms, &values).ok_or(Stopped)?).or_insert(truth);
-                    *row = truth.max(*row);
+                for Way { values, truth, waits } in model.solve(&rule.body, Values::new()) {
+                    let row = row(&rule.terms, &values);
+                    if row.contains(&Cell::Blank) && !waits {
+                        return Err(Stopped);
+                    }
+                    let known = next[rule.head].entry(row).or_insert(truth);
+                    *known = truth.max(*known);
                 }
             }
             model.passes = model.passes.max(pass);
@@ -64,52 +84,60 @@ pub fn evaluate(program: &Program) -> Result<Model<'_>, Stopped> {
 }
 
 impl Model<'_> {
-    /// Each way to satisfy `body`. Conditions that an error leaves without their values are passed over.
-    fn solve(&self, mut body: Vec<&Literal>, values: Values) -> Vec<(Values, Truth)> {
-        let is_table = |literal: &&Literal| {
-            matches!(
-                literal,
-                Literal::Atom { source: Source::Relation(_) | Source::Answered(_), is_negated: false, .. }
-            )
+    /// Each way to satisfy `body`.
+    fn solve(&self, body: &[Literal], values: Values) -> Vec<Way> {
+        // An aggregate is a test wherever a table could give the value that it is compared with.
+        let read: Vec<Term> =
+            body.iter().filter(|literal| is_table(literal)).flat_map(Literal::terms).collect();
+        self.solve_rest(body.iter().collect(), &read, Way { values, truth: Truth::Certain, waits: false })
+    }
+
+    /// Conditions that an error or a blank leaves without their values are passed over.
+    fn solve_rest(&self, mut body: Vec<&Literal>, read: &[Term], so_far: Way) -> Vec<Way> {
+        let is_ready = |literal: &&Literal| match literal {
+            Literal::Aggregate(it)
+                if read.contains(&it.other) && value(it.other, &so_far.values).is_none() =>
+            {
+                false
+            }
+            _ => is_ready(literal, &so_far.values),
         };
-        let is_ready = |literal: &&Literal| is_ready(literal, &values);
-        let Some(next) = body.iter().position(is_table).or_else(|| body.iter().position(is_ready)) else {
-            return vec![(values, Truth::Certain)];
+        let Some(next) = body.iter().position(|it| is_table(it)).or_else(|| body.iter().position(is_ready))
+        else {
+            return vec![so_far];
         };
-        let mut ways = Vec::new();
-        for (values, truth) in self.ways(body.remove(next), &values) {
-            ways.extend(
-                self.solve(body.clone(), values).into_iter().map(|(all, rest)| (all, truth.min(rest))),
-            );
-        }
-        ways
+        let ways = self.ways(body.remove(next), &so_far.values).into_iter();
+        let joined =
+            |way: Way| Way { truth: way.truth.min(so_far.truth), waits: way.waits || so_far.waits, ..way };
+        ways.flat_map(|way| self.solve_rest(body.clone(), read, joined(way))).collect()
     }
 
     /// How sure the surest way to satisfy one condition is.
     pub fn truth(&self, literal: &Literal, values: &Values) -> Truth {
-        self.ways(literal, values).into_iter().map(|(_, truth)| truth).max().unwrap_or(Truth::False)
+        self.ways(literal, values).into_iter().map(|way| way.truth).max().unwrap_or(Truth::False)
     }
 
-    fn ways(&self, literal: &Literal, values: &Values) -> Vec<(Values, Truth)> {
-        let test = |truth: Truth| vec![(values.clone(), truth)];
-        let assign = |term: Term, value: Option<i64>| match value {
-            Some(value) => Vec::from_iter(unify(&[term], &[value], values).map(|all| (all, Truth::Certain))),
+    fn ways(&self, literal: &Literal, values: &Values) -> Vec<Way> {
+        let test = |truth: Truth| vec![Way { values: values.clone(), truth, waits: false }];
+        let wait = || vec![Way { values: values.clone(), truth: Truth::Possible, waits: true }];
+        let assign = |term: Term, value: Option<Cell>| match value {
+            Some(value) => Vec::from_iter(meet(&[term], &[value], Truth::Certain, values)),
             None => test(Truth::Possible),
         };
         let mut ways = match literal {
             Literal::Atom { source, terms, is_negated } => {
-                let asked = self.answers(*source, terms.first().and_then(|key| value(*key, values)));
+                let asked = self.rows(*source, terms.first().and_then(|key| value(*key, values)));
                 let table = if let Source::Relation(id) = source { &self.tables[*id] } else { &asked };
-                let found =
-                    table.iter().filter_map(|(row, truth)| Some((unify(terms, row, values)?, *truth)));
+                let found = table.iter().filter_map(|(row, truth)| meet(terms, row, *truth, values));
                 match is_negated {
-                    true => {
-                        test(found.map(|(_, truth)| truth).max().unwrap_or(Truth::False).negated_if(true))
-                    }
+                    true => test(found.map(|way| way.truth).max().unwrap_or(Truth::False).negated_if(true)),
                     false => found.collect(),
                 }
             }
-            Literal::Integer(answer, number) => assign(*number, value(*answer, values)),
+            Literal::Number(text, number) => {
+                let found = Cell::number(&value(*text, values).unwrap().to_string());
+                found.map_or_else(Vec::new, |found| assign(*number, Some(found)))
+            }
             Literal::Compare(Expr::Term(term), "=", other)
             | Literal::Compare(other, "=", Expr::Term(term))
                 if value(*term, values).is_none() =>
@@ -131,49 +159,60 @@ impl Model<'_> {
             }
             Literal::Aggregate(aggregate) => {
                 match (self.results(aggregate, values), value(aggregate.other, values)) {
-                    (None, _) => test(Truth::Possible),
-                    (Some(results), _) if results.is_empty() => Vec::new(),
-                    (Some(results), None) => {
-                        assign(aggregate.other, (results.len() == 1).then(|| results[0]))
-                    }
-                    (Some(results), Some(bound)) => {
-                        let passes = |result: &i64| compare(*result, aggregate.comparison, bound);
+                    (Results::Error, _) => test(Truth::Possible),
+                    (Results::Unknown, _) => wait(),
+                    (Results::OneOf(results), _) if results.is_empty() => Vec::new(),
+                    (Results::OneOf(results), None) if results.len() > 1 => wait(),
+                    (Results::OneOf(results), None) => assign(aggregate.other, Some(results[0])),
+                    (Results::OneOf(results), Some(bound)) => {
+                        let passes = |result: &Cell| compare(*result, aggregate.comparison, bound);
                         let (all, any) = (results.iter().all(passes), results.iter().any(passes));
                         test(Truth::of((all == any).then_some(all)))
                     }
                 }
             }
         };
-        ways.retain(|(_, truth)| *truth != Truth::False);
+        ways.retain(|way| way.truth != Truth::False);
         ways
     }
 
-    /// All that an aggregate may come to, or `None` after an arithmetic error.
-    fn results(&self, aggregate: &Aggregate, values: &Values) -> Option<Vec<i64>> {
-        let mut tuples = Table::new();
-        for (values, truth) in self.solve(aggregate.body.iter().collect(), values.clone()) {
-            let tuple = tuples.entry(row(&aggregate.tuple, &values)?).or_insert(truth);
-            *tuple = truth.max(*tuple);
+    pub fn results(&self, aggregate: &Aggregate, values: &Values) -> Results {
+        let (mut tuples, mut has_error) = (Table::new(), false);
+        for Way { values, truth, waits } in self.solve(&aggregate.body, values.clone()) {
+            let tuple = row(&aggregate.tuple, &values);
+            if tuple.contains(&Cell::Blank) && waits {
+                return Results::Unknown;
+            }
+            has_error |= tuple.contains(&Cell::Blank);
+            let known = tuples.entry(tuple).or_insert(truth);
+            *known = truth.max(*known);
         }
         let certain = tuples.values().filter(|&&truth| truth == Truth::Certain).count();
         let firsts = tuples.keys().map(|tuple| tuple[0]);
-        Some(match aggregate.fold {
-            "count" => (certain as i64..=tuples.len() as i64).collect(),
-            _ if certain < tuples.len() => return None,
-            "sum" => vec![firsts.sum()],
+        Results::OneOf(match aggregate.fold {
+            _ if has_error => return Results::Error,
+            "count" => (certain..=tuples.len()).map(Cell::whole).collect(),
+            _ if certain < tuples.len() => return Results::Unknown,
+            "sum" => vec![Cell::Number(firsts.map(Cell::hundredths).sum())],
             "min" => firsts.min().into_iter().collect(),
             _ => firsts.max().into_iter().collect(),
         })
     }
 
-    fn answers(&self, source: Source, key: Option<i64>) -> Table {
+    /// The rows of what is no relation.
+    fn rows(&self, source: Source, key: Option<Cell>) -> Table {
+        let as_text = |&cell: &Cell| if cell == Cell::Blank { cell } else { Cell::text(cell) };
         match (source, key) {
+            (Source::Claims(id), _) => self.tables[id]
+                .iter()
+                .map(|(row, truth)| (row.iter().map(as_text).collect(), *truth))
+                .collect(),
             (Source::Answered(question), _) => standing(self.program, question)
-                .map(|one| (vec![one.key, one.answer], Truth::Certain))
+                .map(|one| (vec![one.key, Cell::Text(one.answer)], Truth::Certain))
                 .collect(),
             (Source::Question(question), Some(key)) => match settled(self.program, question, key) {
-                Some(answer) => Table::from([(vec![key, answer], Truth::Certain)]),
-                None => (0..ANSWERS).map(|answer| (vec![key, answer], Truth::Possible)).collect(),
+                Some(answer) => Table::from([(vec![key, Cell::Text(answer)], Truth::Certain)]),
+                None => ANSWERS.map(|answer| (vec![key, Cell::Text(answer)], Truth::Possible)).into(),
             },
             _ => Table::new(),
         }
@@ -189,10 +228,14 @@ pub fn standing(program: &Program, question: usize) -> impl Iterator<Item = &Ans
     })
 }
 
-pub fn settled(program: &Program, question: usize, key: i64) -> Option<i64> {
-    let said: BTreeSet<i64> =
+pub fn settled(program: &Program, question: usize, key: Cell) -> Option<&'static str> {
+    let said: BTreeSet<&str> =
         standing(program, question).filter(|one| one.key == key).map(|one| one.answer).collect();
     said.first().copied().filter(|_| said.len() == 1)
+}
+
+fn is_table(literal: &Literal) -> bool {
+    matches!(literal, Literal::Atom { source, is_negated: false, .. } if !matches!(source, Source::Question(_)))
 }
 
 pub fn is_ready(literal: &Literal, values: &Values) -> bool {
@@ -202,7 +245,7 @@ pub fn is_ready(literal: &Literal, values: &Values) -> bool {
     match literal {
         Literal::Atom { source: Source::Question(_), terms, is_negated: false } => are_known(&terms[..1]),
         Literal::Atom { is_negated: false, .. } => true,
-        Literal::Integer(answer, _) => are_known(&[*answer]),
+        Literal::Number(text, _) => are_known(&[*text]),
         Literal::Compare(left, "=", right) if can_bind(left, right) || can_bind(right, left) => true,
         Literal::Member { item, options, is_negated: false }
             if options.iter().all(|from| can_bind(item, from)) =>
@@ -216,52 +259,42 @@ pub fn is_ready(literal: &Literal, values: &Values) -> bool {
     }
 }
 
-/// `values`, with what it takes for `terms` to spell `row`.
-pub fn unify(terms: &[Term], row: &[i64], values: &Values) -> Option<Values> {
-    if terms.iter().zip(row).any(|(term, cell)| value(*term, values).is_some_and(|known| known != *cell)) {
+fn meet(terms: &[Term], row: &[Cell], truth: Truth, values: &Values) -> Option<Way> {
+    Some(Way { values: unify(terms, row, values)?, truth, waits: row.contains(&Cell::Blank) })
+}
+
+/// `values`, with what it takes for `terms` to spell `row`. A blank fits anything.
+pub fn unify(terms: &[Term], row: &[Cell], values: &Values) -> Option<Values> {
+    let mut pairs = terms.iter().zip(row).filter(|(_, cell)| **cell != Cell::Blank);
+    if pairs.clone().any(|(term, cell)| value(*term, values).is_some_and(|known| known != *cell)) {
         return None;
     }
     let mut values = values.clone();
-    let mut fits = |(term, cell): (&Term, &i64)| match term {
+    let fits = |(term, cell): (&Term, &Cell)| match term {
         Term::Variable(number) => values.entry(*number).or_insert(*cell) == cell,
         _ => true,
     };
-    terms.iter().zip(row).all(&mut fits).then_some(values)
+    pairs.all(fits).then_some(values)
 }
 
-pub fn row(terms: &[Term], values: &Values) -> Option<Row> {
-    terms.iter().map(|term| value(*term, values)).collect()
+pub fn row(terms: &[Term], values: &Values) -> Row {
+    terms.iter().map(|term| value(*term, values).unwrap_or(Cell::Blank)).collect()
 }
 
-pub fn value(term: Term, values: &Values) -> Option<i64> {
+pub fn value(term: Term, values: &Values) -> Option<Cell> {
     match term {
         Term::Variable(number) => values.get(&number).copied(),
-        Term::Number(number) => Some(number),
+        Term::Constant(cell) => Some(cell),
         Term::Any => None,
     }
 }
 
-fn compute(expr: &Expr, values: &Values) -> Option<i64> {
-    let (left, operator, right) = match expr {
-        Expr::Term(term) => return value(*term, values),
-        Expr::Operation(left, operator, right) => (compute(left, values)?, operator, compute(right, values)?),
-    };
-    match operator {
-        '+' => Some(left + right),
-        '-' => Some(left - right),
-        '*' => Some(left * right),
-        '/' => (left * right.signum()).checked_div_euclid(right.abs()),
-        _ => left.checked_rem(right),
-    }
-}
-
-fn compare(left: i64, comparison: &str, right: i64) -> bool {
-    match comparison {
-        "=" => left == right,
-        "!=" => left != right,
-        "<" => left < right,
-        "<=" => left <= right,
-        ">" => left > right,
-        _ => left >= right,
+fn compute(expr: &Expr, values: &Values) -> Option<Cell> {
+    match expr {
+        Expr::Term(term) => value(*term, values),
+        Expr::Call(function, arguments) => call(
+            function,
+            &arguments.iter().map(|argument| compute(argument, values)).collect::<Option<Row>>()?,
+        ),
     }
 }

@@ -1,10 +1,10 @@
 //! Runs a program on the real engine, through the library.
 
-use groundrules::{Error, ErrorKind, Evaluation, Input, Options, Policy, Rows};
+use groundrules::{Error, ErrorKind, Evaluation, Input, Options, Policy};
 use serde_json::json;
 
 use crate::naive::{Stopped, Table, Truth};
-use crate::program::{Program, joined};
+use crate::program::{Program, Relation, joined};
 use crate::support::lines;
 
 /// The one claim, which any row holds back. So its needs are all that is open in the program.
@@ -12,8 +12,9 @@ pub const CLAIM: &str = "claim";
 
 fn run(program: &Program) -> Result<Evaluation, Error> {
     let mut text = program.text();
-    for (id, relation) in program.relations.iter().enumerate() {
-        let columns = || (0..relation.arity).map(|column| format!("C{column}"));
+    // That claim is judged before rules have made any, so it would see other rows than a query does.
+    for (id, relation) in program.relations.iter().enumerate().filter(|_| program.claimed.is_none()) {
+        let columns = || (0..relation.columns.len()).map(|column| format!("C{column}"));
         let label = format!("concat({id}{})", joined(columns().map(|name| format!(", \" \", {name}")), ""));
         text += &format!("hold(\"{CLAIM}\", {label}) :- r{id}({}).\n", joined(columns(), ", "));
     }
@@ -29,22 +30,23 @@ pub fn output(program: &Program) -> String {
     run(program).map_or_else(|error| error.to_string().split(", with").next().unwrap().to_owned(), verdicts)
 }
 
+fn stopped(error: Error, program: &Program) -> Stopped {
+    let is_arithmetic =
+        error.kind() == ErrorKind::Evaluation && error.to_string().contains("in a value that");
+    assert!(is_arithmetic, "{error}{program}");
+    Stopped
+}
+
 pub fn evaluate(program: &Program) -> Result<Evaluation, Stopped> {
-    run(program).map_err(|error| {
-        let is_arithmetic =
-            error.kind() == ErrorKind::Evaluation && error.to_string().contains("in a value that");
-        assert!(is_arithmetic, "{error}{program}");
-        Stopped
-    })
+    run(program).map_err(|error| stopped(error, program))
 }
 
 pub fn tables(program: &Program) -> Result<Vec<Table>, Stopped> {
     let evaluation = evaluate(program)?;
-    Ok((0..program.relations.len()).map(|id| table(&evaluation.query(&format!("r{id}")).unwrap())).collect())
-}
-
-fn table(rows: &Rows) -> Table {
-    let certain = rows.certain().map(|row| (row, Truth::Certain));
-    let all = certain.chain(rows.possible().map(|row| (row, Truth::Possible)));
-    all.map(|(row, truth)| (row.iter().map(|cell| cell.parse().unwrap()).collect(), truth)).collect()
+    let table = |(id, relation): (usize, &Relation)| {
+        let rows = evaluation.query(&format!("r{id}")).map_err(|error| stopped(error, program))?;
+        let certain = rows.certain().map(|row| (relation.read(row), Truth::Certain));
+        Ok(certain.chain(rows.possible().map(|row| (relation.read(row), Truth::Possible))).collect())
+    };
+    program.relations.iter().enumerate().map(table).collect()
 }

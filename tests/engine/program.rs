@@ -1,26 +1,28 @@
 //! The tests' own picture of a program, and how it is written as rule text.
-//!
-//! Every value is a whole number. A question's answers are the digits `"0"`, `"1"` and `"2"`.
 
 use std::fmt::Display;
 
 use serde_json::{Value, json};
 
-pub const QUESTIONS: usize = 2;
-pub const ANSWERS: i64 = 3;
+use crate::cell::{Cell, Kind};
 
-pub type Row = Vec<i64>;
+pub const QUESTIONS: usize = 2;
+pub const ANSWERS: [&str; 3] = ["0", "1", "2"];
+
+pub type Row = Vec<Cell>;
 
 #[derive(Clone, Debug)]
 pub struct Program {
     pub relations: Vec<Relation>,
     pub rules: Vec<Rule>,
     pub answers: Vec<Answer>,
+    /// A relation of two columns, whose rows a `derived` rule makes into claims: a subject and a value.
+    pub claimed: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Relation {
-    pub arity: usize,
+    pub columns: Vec<Kind>,
     /// Inputs are on level 0. A rule negates and aggregates only what is below its head.
     pub level: usize,
     /// Whether its rules may depend on a question.
@@ -37,21 +39,23 @@ pub struct Rule {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Term {
+    /// An even one holds a number, and an odd one a text.
     Variable(usize),
-    Number(i64),
+    Constant(Cell),
     Any,
 }
 
 #[derive(Clone, Debug)]
 pub enum Expr {
     Term(Term),
-    /// `/` rounds down.
-    Operation(Box<Expr>, char, Box<Expr>),
+    Call(&'static str, Vec<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
     Relation(usize),
+    /// The subjects and values, as texts, of the claims that were made from this relation.
+    Claims(usize),
     Question(usize),
     Answered(usize),
 }
@@ -63,8 +67,8 @@ pub enum Literal {
         terms: Vec<Term>,
         is_negated: bool,
     },
-    /// Reads an answer as a number.
-    Integer(Term, Term),
+    /// Reads a text as a number.
+    Number(Term, Term),
     Compare(Expr, &'static str, Expr),
     Member {
         item: Expr,
@@ -88,8 +92,8 @@ pub struct Aggregate {
 #[derive(Clone, Copy, Debug)]
 pub struct Answer {
     pub question: usize,
-    pub key: i64,
-    pub answer: i64,
+    pub key: Cell,
+    pub answer: &'static str,
     pub by: usize,
     pub day: Option<usize>,
 }
@@ -98,11 +102,22 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) ->
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+pub fn kind_of(variable: usize) -> Kind {
+    [Kind::Number, Kind::Text][variable % 2]
+}
+
+fn type_of(kind: Kind) -> &'static str {
+    if kind == Kind::Text { "text" } else { "decimal" }
+}
+
 impl Program {
     /// Rule number N stands on line N + 1, and the declarations and facts follow.
     pub fn text(&self) -> String {
         let facts = self.relations.iter().enumerate().flat_map(|(id, relation)| {
-            relation.facts.iter().map(move |row| format!("r{id}({}).", joined(row, ", ")))
+            relation
+                .facts
+                .iter()
+                .map(move |row| format!("r{id}({}).", joined(row.iter().map(|cell| cell.literal()), ", ")))
         });
         format!("{}{}\n", self.rules_text(false), joined(facts, " "))
     }
@@ -117,19 +132,25 @@ impl Program {
         }
         for (id, relation) in self.relations.iter().enumerate() {
             let keyword = if relation.level == 0 { "input" } else { "relation" };
-            let columns = (0..relation.arity + usize::from(has_worlds)).map(|at| format!("c{at}: int"));
+            let kinds = has_worlds.then_some(&Kind::Number).into_iter().chain(&relation.columns);
+            let columns = kinds.enumerate().map(|(at, &kind)| format!("c{at}: {}", type_of(kind)));
             text += &format!("{keyword} r{id}({}).\n", joined(columns, ", "));
         }
         for id in 0..QUESTIONS {
-            text += &format!("question q{id}(key: int) -> \"0\" | \"1\" | \"2\".\n");
+            text += &format!("question q{id}(key: decimal) -> \"0\" | \"1\" | \"2\".\n");
+        }
+        if let Some(id) = self.claimed {
+            let [subject, value] = [0, 1].map(|column| type_of(self.relations[id].columns[column]));
+            text += &format!("derived made(subject: {subject}, property: text, value: {value}).\n");
+            text += &format!("made(S, \"made\", V) :- r{id}(S, V).\naccept(C) :- proposal{{claim: C}}.\n");
         }
         text + if has_worlds { "input world(c0: int).\n" } else { "" }
     }
 
     pub fn answer_events(&self) -> Vec<Value> {
         let event = |&Answer { question, key, answer, by, day }: &Answer| {
-            let mut event = json!({"type": "answer", "question": format!("q{question}"), "key": {"key": key},
-                                   "answer": answer.to_string(), "by": format!("person{by}")});
+            let mut event = json!({"type": "answer", "question": format!("q{question}"), "key": {"key": key.to_string()},
+                                   "answer": answer, "by": format!("person{by}")});
             day.into_iter().for_each(|day| event["at"] = format!("2026-01-0{day}T00:00:00Z").into());
             event
         };
@@ -138,6 +159,13 @@ impl Program {
 
     pub fn derived(&self) -> impl Iterator<Item = usize> {
         (0..self.relations.len()).filter(|&id| self.relations[id].level > 0)
+    }
+}
+
+impl Relation {
+    /// Reads a row as the engine prints it.
+    pub fn read(&self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Row {
+        cells.into_iter().zip(&self.columns).map(|(cell, &kind)| Cell::read(cell.as_ref(), kind)).collect()
     }
 }
 
@@ -155,20 +183,21 @@ fn atom(relation: usize, terms: &[Term], has_worlds: bool) -> String {
 impl Literal {
     fn text(&self, has_worlds: bool) -> String {
         let not = |is_negated: &bool| if *is_negated { "not " } else { "" };
-        let word =
-            |term: Term| if let Term::Number(_) = term { format!("\"{term}\"") } else { term.to_string() };
         match self {
             Self::Atom { source, terms, is_negated } => {
                 let atom = match *source {
                     Source::Relation(id) => atom(id, terms, has_worlds),
-                    Source::Question(id) => format!("q{id}({}, {})", terms[0], word(terms[1])),
+                    Source::Claims(_) => {
+                        format!("claim{{subject: {}, property: \"made\", value: {}}}", terms[0], terms[1])
+                    }
+                    Source::Question(id) => format!("q{id}({}, {})", terms[0], terms[1]),
                     Source::Answered(id) => {
-                        format!("answered q{id}{{key: {}, answer: {}}}", terms[0], word(terms[1]))
+                        format!("answered q{id}{{key: {}, answer: {}}}", terms[0], terms[1])
                     }
                 };
                 format!("{}{atom}", not(is_negated))
             }
-            Self::Integer(answer, number) => format!("integer({answer}, {number})"),
+            Self::Number(text, number) => format!("number({text}, {number})"),
             Self::Compare(left, comparison, right) => format!("{left} {comparison} {right}"),
             Self::Member { item, options, is_negated } => {
                 format!("{item} {}in [{}]", not(is_negated), joined(options, ", "))
@@ -184,7 +213,7 @@ impl Literal {
     pub fn terms(&self) -> Vec<Term> {
         match self {
             Self::Atom { terms, .. } => terms.clone(),
-            Self::Integer(answer, number) => vec![*answer, *number],
+            Self::Number(text, number) => vec![*text, *number],
             Self::Compare(left, _, right) => [left.terms(), right.terms()].concat(),
             Self::Member { item, options, .. } => {
                 options.iter().chain([item]).flat_map(Expr::terms).collect()
@@ -200,17 +229,23 @@ impl Expr {
     pub fn terms(&self) -> Vec<Term> {
         match self {
             Self::Term(term) => vec![*term],
-            Self::Operation(left, _, right) => [left.terms(), right.terms()].concat(),
+            Self::Call(_, arguments) => arguments.iter().flat_map(Self::terms).collect(),
         }
     }
 }
 
 impl Display for Expr {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Term(term) => term.fmt(formatter),
-            Self::Operation(left, '/', right) => write!(formatter, "floor({left} / {right})"),
-            Self::Operation(left, operator, right) => write!(formatter, "({left} {operator} {right})"),
+        let (function, arguments) = match self {
+            Self::Term(term) => return term.fmt(formatter),
+            Self::Call(function, arguments) => (*function, arguments.as_slice()),
+        };
+        match (function, arguments) {
+            ("/", [left, right]) => write!(formatter, "floor({left} / {right})"),
+            ("*", [left, right]) => write!(formatter, "({left} * floor({right}))"),
+            ("+" | "-" | "%", [left, right]) => write!(formatter, "({left} {function} {right})"),
+            ("concat", [left, right]) => write!(formatter, "substring(concat({left}, {right}), 0, 2)"),
+            _ => write!(formatter, "{function}({})", joined(arguments, ", ")),
         }
     }
 }
@@ -219,7 +254,7 @@ impl Display for Term {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Variable(number) => write!(formatter, "V{number}"),
-            Self::Number(number) => number.fmt(formatter),
+            Self::Constant(cell) => cell.literal().fmt(formatter),
             Self::Any => formatter.write_str("_"),
         }
     }

@@ -3,10 +3,11 @@
 use groundrules::{Evaluation, Status};
 use serde_json::{Map, Value, json};
 
-use crate::dice::{features, for_all};
-use crate::generate::{self, SMALL};
-use crate::naive::{self, Truth};
-use crate::program::{Answer, Literal, Source};
+use crate::cell::{Cell, Kind};
+use crate::dice::{Dice, Features, features, for_all};
+use crate::generate::{self, SMALL, Shape, WITH_CLAIMS};
+use crate::naive::{self, Truth, Values};
+use crate::program::{Answer, Literal, Row, Source, Term};
 use crate::support::{Project, lines};
 use crate::{logs, probe};
 
@@ -17,28 +18,52 @@ fn reads_the_record(literal: &Literal) -> bool {
     }
 }
 
+/// Whether a row that may have blanks could turn out to be `row`.
+fn foresees(earlier: &Row, row: &Row) -> bool {
+    let terms: Vec<Term> = row.iter().map(|&cell| Term::Constant(cell)).collect();
+    naive::unify(&terms, earlier, &Values::new()).is_some()
+}
+
+fn answer_some_questions(dice: &mut Dice, shape: Shape) -> Features {
+    let mut program = generate::program(dice, shape);
+    program.rules.retain(|rule| !rule.body.iter().any(reads_the_record));
+    let Ok(before) = probe::tables(&program) else { return Vec::new() };
+    for answer in dice.several(2, 12, |dice| generate::answer(dice, shape)) {
+        if naive::settled(&program, answer.question, answer.key).is_none() {
+            // A conflict is settled too: everybody comes round to one answer.
+            program.answers.retain(|other| (other.question, other.key) != (answer.question, answer.key));
+            program.answers.push(answer);
+        }
+    }
+    let Ok(after) = probe::tables(&program) else {
+        // Only a value that was not known can bring a new error, such as a divisor that comes to zero.
+        assert!(before.iter().flatten().any(|(row, _)| row.contains(&Cell::Blank)), "{program}");
+        return Vec::new();
+    };
+    let mut seen = Vec::new();
+    for (before, after) in before.iter().zip(&after) {
+        for row in before.keys().chain(after.keys()).filter(|&row| before.get(row) != after.get(row)) {
+            let was_open =
+                before.iter().any(|(earlier, &truth)| truth == Truth::Possible && foresees(earlier, row));
+            assert!(was_open && before.get(row) != Some(&Truth::Certain), "{row:?}{program}");
+            seen.extend(features([
+                ("became certain", after.get(row) == Some(&Truth::Certain)),
+                ("became false", !after.contains_key(row)),
+                ("got its value", !before.contains_key(row)),
+            ]));
+        }
+    }
+    seen
+}
+
 #[test]
 fn an_answer_to_an_open_question_changes_only_possible_rows() {
-    for_all(400, &["became certain", "became false"], |dice| {
-        let mut program = generate::program(dice, SMALL);
-        program.rules.retain(|rule| !rule.body.iter().any(reads_the_record));
-        let Ok(before) = probe::tables(&program) else { return Vec::new() };
-        for answer in dice.several(1, 6, |dice| generate::answer(dice, SMALL)) {
-            if naive::settled(&program, answer.question, answer.key).is_none() {
-                // A conflict is settled too: everybody comes round to one answer.
-                program.answers.retain(|other| (other.question, other.key) != (answer.question, answer.key));
-                program.answers.push(answer);
-            }
-        }
-        let (after, mut seen) = (probe::tables(&program).unwrap(), Vec::new());
-        for (before, after) in before.iter().zip(&after) {
-            for row in before.keys().chain(after.keys()).filter(|&row| before.get(row) != after.get(row)) {
-                assert_eq!(before.get(row), Some(&Truth::Possible), "{row:?}{program}");
-                seen.push(if after.contains_key(row) { "became certain" } else { "became false" }.to_owned());
-            }
-        }
-        seen
-    });
+    for_all(250, &["became certain", "became false"], |dice| answer_some_questions(dice, SMALL));
+}
+
+#[test]
+fn so_it_does_where_rules_make_claims() {
+    for_all(150, &["became certain", "got its value"], |dice| answer_some_questions(dice, WITH_CLAIMS));
 }
 
 /// The standard policy reads reviews through `answered`, so here it is the judge who answers.
@@ -82,7 +107,8 @@ fn needs_are_open_questions_and_answering_them_all_leaves_nothing_open() {
                 break;
             }
             for need in needs.iter().filter(|need| need.cause != "error") {
-                let (question, key) = (need.question[1..].parse().unwrap(), need.key[0].1.parse().unwrap());
+                let (question, key) =
+                    (need.question[1..].parse().unwrap(), Cell::read(&need.key[0].1, Kind::Number));
                 assert_eq!(naive::settled(&program, question, key), None, "{need:?}{program}");
                 program.answers.retain(|other| (other.question, other.key) != (question, key));
                 program.answers.push(Answer { question, key, ..generate::answer(dice, SMALL) });

@@ -41,6 +41,9 @@ impl From<Sym> for Value {
 }
 
 impl Value {
+    /// Stands in a possible row for a value that is not known yet. It reads as empty text.
+    pub const BLANK: Self = Self(NUMBER);
+
     pub fn new(datum: &Datum, symbols: &Symbols) -> Self {
         let spelled = |tag: u32, text: &str| Self(tag | symbols.intern_shared(text).index() as u32);
         match datum {
@@ -68,6 +71,7 @@ impl Value {
         match self.0 & TAG {
             TEXT => Datum::Text(symbols.text(self.symbol()).into()),
             SMALL => Datum::Number((i64::from(self.0 & !TAG) - BIAS).into()),
+            NUMBER if self == Self::BLANK => Datum::Text("".into()),
             NUMBER => Datum::Number(symbols.text(self.symbol()).parse().unwrap_or_default()),
             _ => Datum::Time(symbols.text(self.symbol()).parse().unwrap_or_default()),
         }
@@ -104,6 +108,7 @@ impl Value {
     /// As a rule would write it.
     pub fn literal(self, symbols: &Symbols) -> String {
         match self.datum(symbols) {
+            _ if self == Self::BLANK => "?".to_owned(),
             Datum::Number(number) => number.to_string(),
             other => serde_json::Value::from(other.into_text()).to_string(),
         }

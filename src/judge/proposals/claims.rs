@@ -1,13 +1,16 @@
 //! Turns the rows of a proposing relation into claims.
 
+use std::iter::repeat_n;
+
 use data_encoding::HEXLOWER;
 use datalog::check::{Relation, RelationId, RuleId};
-use datalog::engine::{Need, NeedFinder};
+use datalog::engine::{NeedFinder, Prover};
 use datalog::symbols::{Sym, Symbols};
 use datalog::value::Value;
 use hashbrown::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 
+use super::Proposed;
 use crate::judge::Database;
 use crate::judge::needs::MOST_NEEDS;
 use crate::log::{Claim, Log, Origin, Place};
@@ -18,15 +21,6 @@ pub const RULE_FIELD: &str = "_rule";
 const PREVENTS_FIELD: &str = "_prevents";
 const ID_BYTES: usize = 6;
 
-/// What is known of claims beyond what a log says. It is empty under rules that propose nothing.
-#[derive(Clone, Default)]
-pub struct Proposed {
-    /// The relation and the row behind each claim that a rule made.
-    pub rows: HashMap<Sym, (RelationId, usize)>,
-    /// The claims that are only possible, with what would settle each.
-    pub doubts: HashMap<Sym, Box<[Need]>>,
-}
-
 /// Adds a claim to `log` for each row that `relation` has in `from`. The claims are left unsorted.
 pub fn add_claims(
     from: &Database,
@@ -36,13 +30,14 @@ pub fn add_claims(
 ) {
     let (declared, table) = (&from.program().relations[relation], from.model.table(relation));
     let symbols = &*from.model.symbols;
-    let mut finder = NeedFinder::new(&from.model, MOST_NEEDS);
+    let (mut finder, prover) = (NeedFinder::new(&from.model, MOST_NEEDS), Prover::new(&from.model));
     let mut places: HashMap<RuleId, Place> = HashMap::new();
     let claims = log.claims.iter().map(|claim| claim.id);
     let mut taken: HashSet<Sym> = claims.chain(log.requests.iter().map(|request| request.id)).collect();
     let mut rows: Vec<usize> = (0..table.len()).collect();
     rows.sort_unstable_by(|&a, &b| Value::compare_rows(table.row(a), table.row(b), symbols));
-    for row in rows {
+    // A row with blanks may turn out to be several, and a rule may count them.
+    for row in rows.into_iter().flat_map(|row| repeat_n(row, prover.fillings(relation, table.row(row)))) {
         let cells: Vec<Sym> =
             table.row(row).iter().map(|value| symbols.intern_shared(&value.plain(symbols))).collect();
         let id = free_id(declared, &cells, symbols, &mut taken);
@@ -54,6 +49,9 @@ pub fn add_claims(
             let pattern = table.row(row).iter().copied().map(Some).collect();
             proposed.doubts.insert(id, finder.needs([(relation, pattern)].into_iter(), None).into());
         }
+        let blanks = declared.column_names().zip(table.row(row)).filter(|&(_, &cell)| cell == Value::BLANK);
+        let blanks: Vec<String> = blanks.map(|(name, _)| name.to_owned()).collect();
+        proposed.blanks.extend((!blanks.is_empty()).then_some((id, blanks)));
     }
 }
 

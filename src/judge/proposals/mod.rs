@@ -2,7 +2,9 @@
 //! that lets no proposal depend on its own verdict. Who wins is up to `rules/grounded.dl`.
 
 mod claims;
+mod doubts;
 mod stages;
 
-pub use claims::{Proposed, RULE_FIELD};
+pub use claims::RULE_FIELD;
+pub use doubts::Proposed;
 pub use stages::{Stages, with_proposals};

@@ -5,10 +5,11 @@
 //! | the log's claims, fallbacks and guards | the log | each other |
 //! | derived claims | the accepted claims of the first stage | each other |
 //! | advisories | the log | nothing |
+//! | claims that wait for a value, each with the empty one that it shows | | nothing |
 //!
 //! A proposal that is only possible is a possible row of `claim`, and so is an unknown claim in the eyes
-//! of a `derived` rule. All that follows from it is then only possible, which keeps the promise that an
-//! answer never changes an accepted or a refused status.
+//! of a `derived` rule. A value that it waits for is a blank to all other claims. All that follows from either
+//! is only possible, which keeps the promise that an answer never changes an accepted or a refused status.
 
 use std::sync::Arc;
 
@@ -18,7 +19,8 @@ use datalog::symbols::Sym;
 use datalog::value::Value;
 use words::natural_order;
 
-use super::claims::{Proposed, add_claims};
+use super::Proposed;
+use super::claims::add_claims;
 use crate::judge::measure::Measured;
 use crate::judge::needs::ClaimNeeds;
 use crate::judge::status::statuses;
@@ -34,7 +36,7 @@ pub struct Stages {
     pub logged: Database,
     /// The claims as `derived` rules see them, if there are any such rules.
     accepted: Option<Database>,
-    /// Each has the claims of the one before it, and more.
+    /// Each has all claims of the one before it.
     pub judged: Vec<Database>,
 }
 
@@ -65,6 +67,12 @@ pub fn with_proposals(mut logged: Database) -> Result<Database, Error> {
             judged.push(last.clone());
         }
     }
+    if !last.measured().proposed.blanks.is_empty() {
+        let proposed = Proposed { blanks: Default::default(), ..last.measured().proposed.clone() };
+        let mut as_shown = last.with_measured(Measured::with_proposed(last.log().clone(), proposed));
+        as_shown.evaluate(&HEADS)?;
+        judged.push(as_shown);
+    }
     let stages = Stages { logged, accepted, judged };
     for (relation, origin) in all {
         let from = stages.proposer_of(origin);
@@ -81,7 +89,9 @@ pub fn with_proposals(mut logged: Database) -> Result<Database, Error> {
 impl Stages {
     /// The position of the stage that gives a claim its verdict. The first answers for what is no claim.
     pub fn stage_of(&self, claim: Sym) -> usize {
-        self.judged.iter().position(|stage| stage.measured().position(claim).is_some()).unwrap_or(0)
+        let judges =
+            |stage: &Measured| stage.position(claim).is_some() && !stage.proposed.blanks.contains_key(&claim);
+        self.judged.iter().position(|stage| judges(stage.measured())).unwrap_or(0)
     }
 
     /// Where the rows of a relation that fit `columns` were derived, if the final database adopted them.
@@ -128,7 +138,7 @@ fn accepted_claims(judged: &Database) -> Database {
     let doubts = unknown.map(|(claim, _)| (claim.id, needs.of(claim))).collect();
     let mut statuses = statuses.into_iter();
     log.claims.retain(|_| statuses.next() != Some(Status::Refused));
-    let proposed = Proposed { rows: judged.measured().proposed.rows.clone(), doubts };
+    let proposed = Proposed { doubts, ..judged.measured().proposed.clone() };
     judged.with_measured(Measured::with_proposed(log, proposed))
 }
 

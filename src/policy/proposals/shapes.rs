@@ -1,6 +1,6 @@
 //! Refuses the rules that would replace a model's value in silence, and names the shape of each.
 
-use datalog::check::{Atom, Condition, Kind, Literal, Program, Relation, RelationId, Rule, Term};
+use datalog::check::{Atom, Kind, Literal, Program, Relation, RelationId, Rule, Term};
 use datalog::symbols::Symbols;
 use datalog::syntax::{Diagnostic, RuleFiles, Span};
 use words::listed;
@@ -50,11 +50,17 @@ impl Shape {
     }
 }
 
-/// Adds the shape to the error about a rule that writes to the log's own relations.
+/// Says more about a rule that writes to the log's own relations, or reads its own verdicts.
 pub fn name_the_shape(error: Diagnostic, files: &RuleFiles) -> Diagnostic {
     let shape = match (error.code, files.text(error.span)) {
         ("bad_head", "claim" | "claim_field" | "proposal") => Shape::DecidesInstead,
         ("bad_head", "request" | "receipt" | "reply" | "outcome") => Shape::Skipped,
+        ("negative_cycle", read) if read.contains("verdict") => {
+            return error.help(
+                "a rule that decides cannot read verdicts; with `std.grounded`, read `grounded(Claim)`, and in a \
+                 refusal also `not hold(Claim, _)`",
+            );
+        }
         _ => return error,
     };
     error
@@ -224,31 +230,9 @@ impl Checker<'_> {
             let help = "what a model can read is for a `fallback`, a `guard` or an `advisory`";
             return Some(Shape::DecidesInstead.error(span, message).help(help));
         }
-        if let Some((span, read)) = self.reaches(rule, |_, relation| origin_of(relation).is_some()) {
-            let message = format!("{title} reads {}, which may not be accepted", self.title(read));
-            return Some(
-                Shape::DecidesInstead.error(span, message).help("read its accepted claims through `claim`"),
-            );
-        }
-        let (span, read) = self.reaches(rule, |_, relation| {
-            relation.rules.iter().any(|&helper| self.folds_claims_into_head(&self.program.rules[helper]))
-        })?;
-        let message = format!("`{}` has no one value while a claim behind it is unknown", self.name(read));
-        Some(Diagnostic::error("bad_aggregate", span, message).help("move its aggregate into this rule"))
-    }
-
-    /// Only a derived claim can wait with a blank for a value that an unknown claim may change.
-    fn folds_claims_into_head(&self, rule: &Rule) -> bool {
-        let is_claim =
-            |relation: &Relation| relation.is_built_in && !UNINTERPRETED.contains(&&*relation.name);
-        let folds_claims = |literal: &Literal| {
-            matches!(&literal.condition, Condition::Aggregate(aggregate) if aggregate.binds)
-                && self.below(literal).any(|id| is_claim(&self.program.relations[id]))
-        };
-        let is_computed = |term: &Term| {
-            matches!(term, Term::Var(_)) && !rule.required().any(|atom| atom.terms.contains(term))
-        };
-        rule.terms.iter().any(is_computed) && rule.body.iter().any(folds_claims)
+        let (span, read) = self.reaches(rule, |_, relation| origin_of(relation).is_some())?;
+        let message = format!("{title} reads {}, which may not be accepted", self.title(read));
+        Some(Shape::DecidesInstead.error(span, message).help("read its accepted claims through `claim`"))
     }
 
     /// A verdict that follows a proposal's rows would follow them even where the proposal is refused.

@@ -2,10 +2,9 @@
 //! attempt. Depth and size are bounded, so a tree folds rather than overflow the stack or the screen.
 
 use datalog::check::{Aggregate, Atom, Condition, Kind, Literal, RelationId, Rule, RuleId};
-use datalog::engine::{Instance, Pattern, Prover, Tally, Truth, fill};
+use datalog::engine::{Instance, Pattern, Prover, Truth, fill};
 use datalog::value::Value;
 use hashbrown::HashSet;
-use words::counted;
 
 use super::samples::{Sample, Samples};
 use super::statement;
@@ -161,13 +160,14 @@ impl<'d> Builder<'d> {
         self.steps += 1;
         let standing = match truth {
             Truth::Certain => Standing::Certain,
-            Truth::Possible | Truth::Error(_) => Standing::Possible,
+            Truth::Possible | Truth::Waiting | Truth::Error(_) => Standing::Possible,
             Truth::False => Standing::False,
             Truth::Unreached => Standing::Unreached,
         };
         let mut step = Step::new(statement::condition(&self.database.model, rule, literal, values), standing);
         match (&literal.condition, truth) {
             (_, Truth::Unreached) => {}
+            (_, Truth::Waiting) => step.note = Some("it waits for a value".to_owned()),
             (_, Truth::Error(fault)) => step.note = Some(format!("error: {fault}")),
             // Rows can fit the known values and still fail, where a variable without one stands twice.
             (Condition::Row(Atom { relation, terms, is_negated: false }), Truth::False)
@@ -300,17 +300,8 @@ impl<'d> Builder<'d> {
         values: &Pattern,
         reach: Reach,
     ) {
-        let model = &self.database.model;
-        let Sample { tally, members, more } = self.samples.of(&self.prover, aggregate, values);
-        let more =
-            if more == 0 { String::new() } else { format!(", with {} not shown", counted(more, "more row")) };
-        step.note = tally.map(|tally| match tally {
-            Tally::Count { least, most } if least == most => format!("the count is {least}{more}"),
-            Tally::Count { least, most } => format!("the count is from {least} to {most}{more}"),
-            Tally::Value(value) => format!("it comes to {}{more}", statement::brief(model, value)),
-            Tally::Nothing => "there are no such rows".to_owned(),
-            Tally::Failed(fault) => format!("error: {fault}"),
-        });
+        let Sample { outcome, members } = self.samples.of(&self.prover, aggregate, values);
+        step.note = outcome;
         if reach.is_aside {
             return;
         }

@@ -3,19 +3,28 @@
 use std::ptr;
 
 use datalog::check::Aggregate;
-use datalog::engine::{Pattern, Prover, Tally, fill};
+use datalog::engine::{Model, Pattern, Prover, Tally, fill};
+use datalog::syntax::ast::Fold;
 use datalog::value::Value;
 use hashbrown::HashMap;
+use words::counted;
+
+use super::statement::brief;
 
 const MOST_MEMBERS: usize = 5;
+const MOST_TERMS: usize = 30;
 
-/// An aggregate's result for one group, and its first few matches.
+/// What an aggregate comes to for one group, in words, and its first few matches.
 #[derive(Clone)]
 pub struct Sample {
-    pub tally: Option<Tally>,
+    pub outcome: Option<String>,
     pub members: Vec<Pattern>,
-    /// How many matches are not among `members`.
-    pub more: usize,
+}
+
+struct Member {
+    tuple: Vec<Value>,
+    values: Pattern,
+    is_certain: bool,
 }
 
 #[derive(Default)]
@@ -31,18 +40,51 @@ impl Samples {
         let group = aggregate.group.iter().map(|&variable| values[variable]).collect();
         let key = (ptr::from_ref(prover.model).addr(), ptr::from_ref(aggregate).addr(), group);
         let sample = self.known.entry(key).or_insert_with(|| {
-            let with_tuple = |(values, _): (Pattern, bool)| {
-                (fill(&aggregate.tuple, &values).into_iter().flatten().collect::<Vec<Value>>(), values)
+            let member = |(values, is_certain): (Pattern, bool)| {
+                let tuple = fill(&aggregate.tuple, &values).into_iter().flatten().collect();
+                Member { tuple, values, is_certain }
             };
-            let mut all: Vec<_> = prover.members(aggregate, values).into_iter().map(with_tuple).collect();
-            all.sort_by(|(a, _), (b, _)| Value::compare_rows(a, b, &prover.model.symbols));
+            let mut all: Vec<Member> = prover.members(aggregate, values).into_iter().map(member).collect();
+            all.sort_by(|a, b| Value::compare_rows(&a.tuple, &b.tuple, &prover.model.symbols));
             self.matches += all.len();
+            let tally = prover.tally(aggregate, values);
+            let outcome = tally.map(|tally| outcome(prover.model, aggregate.fold, tally, &all));
+            if matches!(tally, Some(Tally::Open)) {
+                // The few that are shown should be those that it waits for.
+                all.sort_by_key(|member| member.is_certain);
+            }
             Sample {
-                tally: prover.tally(aggregate, values),
-                more: all.len().saturating_sub(MOST_MEMBERS),
-                members: all.into_iter().take(MOST_MEMBERS).map(|(_, values)| values).collect(),
+                outcome,
+                members: all.into_iter().take(MOST_MEMBERS).map(|member| member.values).collect(),
             }
         });
         sample.clone()
+    }
+}
+
+fn outcome(model: &Model, fold: Fold, tally: Tally, all: &[Member]) -> String {
+    let more = match all.len().saturating_sub(MOST_MEMBERS) {
+        0 => String::new(),
+        more => format!(", with {} not shown", counted(more, "more row")),
+    };
+    let term = |member: &Member| {
+        let value = member.tuple.first().map_or_else(String::new, |&value| brief(model, value));
+        if member.is_certain { value } else { format!("perhaps {value}") }
+    };
+    let terms = || {
+        let rest = (all.len() > MOST_TERMS).then(|| "…".to_owned());
+        all.iter().take(MOST_TERMS).map(term).chain(rest).collect::<Vec<_>>().join(" + ")
+    };
+    match tally {
+        Tally::Count { least, most } if least == most => format!("the count is {least}{more}"),
+        Tally::Count { least, most } => format!("the count is from {least} to {most}{more}"),
+        Tally::Value(sum) if fold == Fold::Sum && all.len() > 1 => {
+            format!("it comes to {} = {}{more}", brief(model, sum), terms())
+        }
+        Tally::Value(value) => format!("it comes to {}{more}", brief(model, value)),
+        Tally::Open if fold == Fold::Sum => format!("it has no value yet: {}{more}", terms()),
+        Tally::Open => format!("it has no value yet{more}"),
+        Tally::Nothing => "there are no such rows".to_owned(),
+        Tally::Failed(fault) => format!("error: {fault}"),
     }
 }

@@ -45,7 +45,7 @@ pub fn atom(model: &Model, relation: &Relation, columns: &[Option<Value>]) -> St
 
 pub fn brief(model: &Model, value: Value) -> String {
     match value.datum(&model.symbols) {
-        Datum::Text(text) => serde_json::Value::from(brief_text(&text)).to_string(),
+        Datum::Text(text) if value != Value::BLANK => serde_json::Value::from(brief_text(&text)).to_string(),
         _ => value.literal(&model.symbols),
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::judge::as_object;
 
 /// A row or a condition, and how it stands.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Step {
     /// The condition as the rule has it, with values in place of its variables.
@@ -39,7 +39,7 @@ pub struct Step {
 }
 
 /// A rule with values for its variables.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Application {
     /// Its `FILE:LINE`.

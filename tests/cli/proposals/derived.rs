@@ -51,6 +51,21 @@ fn a_sum_waits_with_a_blank_while_a_term_is_unknown() {
 }
 
 #[test]
+fn a_claim_that_is_compared_with_a_blank_waits_too() {
+    let rules = format!(
+        r#"{TOTAL} permits("derived", "net"). derived net(subject: text, property: text, value: decimal).
+net(Subject, "net", 15) :- claim{{subject: Subject, property: "fee"}}.
+refuse(Claim, "differs") :- claim{{id: Claim, property: "net", value: Net}}, not claim{{property: "total", value: Net}}."#
+    );
+    let events = log(&[("fee", "10"), ("bonus", "5")]);
+    assert_eq!(outcomes(&project(&rules, &events))[..2], ["derived 15: unknown", "derived : unknown"]);
+    for (answer, net) in [("approved", "derived 15: accepted"), ("rejected", "derived 15: refused differs")] {
+        let events = [events.clone(), vec![review("bonus", "5", "5", "s", answer)]].concat();
+        assert!(outcomes(&project(&rules, &events)).contains(&net.to_owned()));
+    }
+}
+
+#[test]
 fn neither_the_presence_nor_the_absence_of_an_unknown_claim_is_certain() {
     let rules = r#"use std.grounded. permits("*", "*"). reviewed("bonus").
 derived plan(subject: text, property: text, value: text).

@@ -150,8 +150,7 @@ impl Declarations<'_> {
             return Err(Diagnostic::error("too_large", relation.span, message).into());
         }
         let answered = (relation.kind == Kind::Question).then(|| {
-            let mut answered =
-                Relation { kind: Kind::Answered(id), depends_on_question: false, ..relation.clone() };
+            let mut answered = Relation { kind: Kind::Answered(id), ..relation.clone() };
             answered
                 .columns
                 .extend(["by", "at"].map(|name| Column { name: name.to_owned(), ty: Type::Text }));
@@ -199,7 +198,6 @@ impl Declarations<'_> {
             span: name.span,
             rules: Vec::new(),
             reads: Vec::new(),
-            depends_on_question: kind == Kind::Question,
         })
     }
 }

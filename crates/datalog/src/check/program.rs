@@ -44,7 +44,6 @@ pub struct Relation {
     pub rules: Vec<RuleId>,
     /// The relations that its rows come from directly.
     pub reads: Vec<RelationId>,
-    pub depends_on_question: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

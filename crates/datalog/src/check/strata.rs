@@ -9,62 +9,42 @@ use hashbrown::HashMap;
 
 use super::{Condition, Kind, Literal, Program, RelationId, Rule};
 use crate::syntax::Diagnostic;
-use crate::syntax::ast::Fold;
 
 crepe! {
     @input
-    struct RuleReads(RelationId, RelationId);
-    @input
-    struct HostReads(RelationId, RelationId);
+    struct Reads(RelationId, RelationId);
     @input
     struct NeedsComplete(RelationId, RelationId);
-    @input
-    struct Question(RelationId);
 
     @output
     struct DependsOn(RelationId, RelationId);
     @output
     struct NegativeCycle(RelationId, RelationId);
-    @output
-    struct Uncertain(RelationId);
-
-    struct Reads(RelationId, RelationId);
-
-    Reads(a, b) <- RuleReads(a, b);
-    Reads(a, b) <- HostReads(a, b);
 
     DependsOn(a, b) <- Reads(a, b);
     DependsOn(a, c) <- DependsOn(a, b), Reads(b, c);
 
     NegativeCycle(a, b) <- NeedsComplete(a, b), DependsOn(b, a);
-
-    Uncertain(a) <- Question(a);
-    Uncertain(a) <- RuleReads(a, b), Uncertain(b);
 }
 
 pub fn stratify(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
     let mut analysis = Crepe::new();
     for (id, relation) in program.relations.iter().enumerate() {
-        analysis.extend(relation.reads.iter().map(|&read| HostReads(id, read)));
-        analysis.extend((relation.kind == Kind::Question).then_some(Question(id)));
+        analysis.extend(relation.reads.iter().map(|&read| Reads(id, read)));
     }
     for (id, rule) in program.rules.iter().enumerate() {
         let reads: Vec<RelationId> =
             rule.body.iter().flat_map(Literal::atoms).map(|atom| atom.relation).collect();
-        analysis.extend(reads.iter().map(|&read| RuleReads(rule.head, read)));
+        analysis.extend(reads.iter().map(|&read| Reads(rule.head, read)));
         analysis.extend(complete_reads(rule, program).map(|(_, read)| NeedsComplete(rule.head, read)));
         program.relations[rule.head].rules.push(id);
         program.relations[rule.head].reads.extend(reads);
     }
-    let (depends_on, cycles, uncertain) = analysis.run_with_hasher::<RandomState>();
-    for Uncertain(relation) in uncertain {
-        program.relations[relation].depends_on_question = true;
-    }
+    let (depends_on, cycles) = analysis.run_with_hasher::<RandomState>();
     for rule in &program.rules {
         let in_cycle = |(_, read): &(&Literal, RelationId)| cycles.contains(&NegativeCycle(rule.head, *read));
         let cycle = complete_reads(rule, program).find(in_cycle);
         diagnostics.extend(cycle.map(|(literal, read)| cycle_error(program, rule.head, literal, read)));
-        diagnostics.extend(rule.body.iter().filter_map(|literal| uncertain_aggregate(program, literal)));
     }
 
     // A relation reaches more than anything below it, and as much as the rest of its own cycle.
@@ -125,15 +105,4 @@ fn shortest_path(program: &Program, from: RelationId, to: RelationId) -> Vec<Rel
     let mut path: Vec<RelationId> = std::iter::successors(Some(to), |step| *came_from.get(step)?).collect();
     path.reverse();
     path
-}
-
-fn uncertain_aggregate(program: &Program, literal: &Literal) -> Option<Diagnostic> {
-    let Condition::Aggregate(aggregate) = &literal.condition else { return None };
-    let mut relations = literal.atoms().into_iter().map(|atom| &program.relations[atom.relation]);
-    let uncertain = relations.find(|relation| relation.depends_on_question)?;
-    (aggregate.fold != Fold::Count || aggregate.binds).then(|| {
-        let message = format!("this has no one value while a question behind `{}` is open", uncertain.name);
-        Diagnostic::error("bad_aggregate", literal.span, message)
-            .help("over such rows, compare a count with a bound: `count { … } >= 2`")
-    })
 }

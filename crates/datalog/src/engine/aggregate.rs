@@ -5,6 +5,7 @@ use std::sync::{PoisonError, RwLock};
 use hashbrown::HashMap;
 use rust_decimal::Decimal;
 
+use super::blanks::NO_VALUE_YET;
 use super::compute::{Fault, add};
 use super::join::{At, Flow, Join, Key, Match, Sink};
 use super::plan::{Plan, value_of};
@@ -20,8 +21,6 @@ const LARGE_GROUP: usize = 32;
 /// What keeping a tuple distinct takes, in bytes.
 const TUPLE_OVERHEAD: usize = 12;
 
-pub const UNSURE_ROWS: Fault = "an aggregate over rows that are only possible";
-
 pub type Memo = RwLock<HashMap<Key, Tally>>;
 
 /// What an aggregate comes to for one group.
@@ -35,6 +34,8 @@ pub enum Tally {
     Value(Value),
     /// The minimum or maximum of nothing.
     Nothing,
+    /// A term is only possible, or has no value yet.
+    Open,
     Failed(Fault),
 }
 
@@ -63,12 +64,13 @@ impl Join<'_> {
         let symbols = &self.model.symbols;
         let result = match tally {
             Tally::Failed(fault) => return Err(fault),
+            Tally::Open => return Err(NO_VALUE_YET),
             Tally::Nothing => return Ok(Flow::Next),
             Tally::Value(value) => value.datum(symbols),
             Tally::Count { least, most } if least == most => Datum::Number(least.into()),
-            Tally::Count { .. } if binds.is_some() => return Err(UNSURE_ROWS),
+            Tally::Count { .. } if binds.is_some() => return Err(NO_VALUE_YET),
             Tally::Count { least, most } => {
-                let Datum::Number(bound) = self.datum(&aggregate.other)? else { return Err(UNSURE_ROWS) };
+                let Datum::Number(bound) = self.datum(&aggregate.other)? else { return Err(NO_VALUE_YET) };
                 let (can_hold, can_fail) = outcomes(least, most, aggregate.comparison, bound);
                 return Ok(if can_hold { self.proceed(at, !can_fail, sink) } else { Flow::Next });
             }
@@ -89,7 +91,7 @@ impl Join<'_> {
         let mut collect = |found: Match| {
             matches += 1;
             if found.fault.is_some() && !aggregate.tuple.iter().all(|term| term.is_known(found.is_bound)) {
-                failure = found.fault;
+                failure = failure.filter(|&earlier| earlier == NO_VALUE_YET).or(found.fault);
                 return Flow::Next;
             }
             let tuple: Key = aggregate.tuple.iter().map(|&term| value_of(term, found.registers)).collect();
@@ -98,15 +100,19 @@ impl Join<'_> {
             is_certain[row] |= found.is_certain;
             if tuples.len() > room { Flow::Stop } else { Flow::Next }
         };
-        if self.run(body, &mut collect) == Flow::Stop {
+        let outer_fault = self.fault.take();
+        let flow = self.run(body, &mut collect);
+        self.fault = outer_fault;
+        if flow == Flow::Stop {
             self.is_out_of_memory |= tuples.len() > room;
             return None;
         }
         let least = is_certain.iter().filter(|&&is_certain| is_certain).count();
         let tally = match failure {
+            Some(NO_VALUE_YET) => Tally::Open,
             Some(fault) => Tally::Failed(fault),
             None if aggregate.fold == Fold::Count => Tally::Count { least, most: tuples.len() },
-            None if least < tuples.len() => Tally::Failed(UNSURE_ROWS),
+            None if least < tuples.len() => Tally::Open,
             None => fold(aggregate.fold, (0..least).map(|row| tuples.row(row)[0]), &self.model.symbols),
         };
         Some((tally, matches))

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use rayon::prelude::*;
 
-use super::aggregate::UNSURE_ROWS;
+use super::blanks::NO_VALUE_YET;
 use super::index::BLOCK;
 use super::join::{Flow, Join, Match};
 use super::limits::{Budget, EvalError};
@@ -86,9 +86,12 @@ impl Firing<'_, '_> {
             if let Some(fault) = found.fault
                 && !rule.terms.iter().all(|term| term.is_known(found.is_bound))
             {
-                if fault == UNSURE_ROWS && model.host.allows_blanks(&model.program.relations[rule.head]) {
-                    kept[1]
-                        .push(fill(&rule.terms, &found.values()).into_iter().map(Option::unwrap_or_default));
+                let row = fill(&rule.terms, &found.values());
+                let may_wait = |column: usize| {
+                    row[column].is_some() || model.host.allows_blank(model, rule.head, column)
+                };
+                if fault == NO_VALUE_YET && (0..row.len()).all(may_wait) {
+                    kept[1].push(row.into_iter().map(|value| value.unwrap_or(Value::BLANK)));
                     return Flow::Next;
                 }
                 error = Some(arithmetic_error(model, rule, fault, &found));

@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, PoisonError};
 
 use smallvec::SmallVec;
 
+use super::blanks::NO_VALUE_YET;
 use super::compute::{self, Fault};
 use super::index::BLOCK;
 use super::limits::Budget;
 use super::lookahead::Lookahead;
 use super::model::Model;
-use super::plan::{Action, Goal, Mode, Part, Plan, Read, Unify, value_of};
+use super::plan::{Action, Goal, Mode, Part, Plan, Read, Step, Unify, value_of};
 use super::planner;
 use crate::check::{Expr, Predicate, RelationId, Term};
 use crate::syntax::ast::Comparison;
@@ -36,7 +38,7 @@ pub struct Match<'a> {
     pub registers: &'a [Value],
     pub is_bound: &'a [bool],
     pub is_certain: bool,
-    /// An arithmetic error on the way, which may have left variables unbound.
+    /// An arithmetic error or a blank on the way, which may have left variables unbound.
     pub fault: Option<Fault>,
 }
 
@@ -52,6 +54,13 @@ pub struct At<'a, 'p> {
     was_certain_at_cut: bool,
 }
 
+impl<'a, 'p> At<'a, 'p> {
+    #[inline(always)]
+    pub(super) fn step(self) -> &'a Step<'p> {
+        &self.plan.steps[usize::from(self.step)]
+    }
+}
+
 pub struct Join<'m> {
     pub model: &'m Model,
     /// By relation: where its old rows end and its new ones begin.
@@ -63,7 +72,7 @@ pub struct Join<'m> {
     pub(super) steps: usize,
     /// Whether it stopped at an aggregate with more tuples than there is memory for.
     pub(super) is_out_of_memory: bool,
-    fault: Option<Fault>,
+    pub(super) fault: Option<Fault>,
 }
 
 impl<'m> Join<'m> {
@@ -110,7 +119,7 @@ impl<'m> Join<'m> {
     }
 
     fn act(&mut self, at: At, sink: &mut impl Sink) -> Flow {
-        let step = &at.plan.steps[usize::from(at.step)];
+        let step = at.step();
         let outcome = match &step.action {
             Action::Read(read) => return self.read(read, step.part, at, sink),
             Action::Ask { question, key, answers, unify, mode } => {
@@ -118,7 +127,7 @@ impl<'m> Join<'m> {
             }
             other => self.compute(other, at, sink),
         };
-        outcome.unwrap_or_else(|fault| self.after_error(fault, at, sink))
+        outcome.unwrap_or_else(|fault| self.go_on_with(&step.bound_before, fault, at, sink))
     }
 
     #[inline(always)]
@@ -130,6 +139,10 @@ impl<'m> Join<'m> {
             Part::Old => 0..self.marks[read.relation],
             Part::New => self.marks[read.relation]..table.len(),
         };
+        if table.has_blanks() {
+            let rows = self.slice.take().unwrap_or(window);
+            return self.read_among_blanks(read, rows, at, sink);
+        }
         let how = (&read.unify, read.mode);
         let Some((index, key)) = &read.probe else {
             return match self.slice.take() {
@@ -191,7 +204,7 @@ impl<'m> Join<'m> {
 
     /// Meets the variables with candidate rows, of which the first is the surest.
     #[inline(always)]
-    fn meet<R: AsRef<[Value]>>(
+    pub(super) fn meet<R: AsRef<[Value]>>(
         &mut self,
         rows: impl Iterator<Item = (R, bool)>,
         (unify, mode): (&Unify, Mode),
@@ -256,20 +269,32 @@ impl<'m> Join<'m> {
         Ok(if holds { self.proceed(at, true, sink) } else { Flow::Next })
     }
 
-    /// An error is never "false": the step counts as possible, and the other conditions still decide.
+    /// An error or a blank is never "false": the step counts as possible, and the other conditions still decide.
     #[cold]
-    fn after_error(&mut self, fault: Fault, at: At, sink: &mut impl Sink) -> Flow {
-        let (step, later) =
-            (&at.plan.steps[usize::from(at.step)], &at.plan.steps[usize::from(at.step) + 1..]);
-        let rest = step.after_error.get_or_init(|| {
-            let body =
-                later.iter().map(|step| (step.literal, step.part)).chain(at.plan.unready.iter().copied());
-            let goal =
-                Goal { is_bound: step.bound_before.clone(), wanted: at.plan.wanted.clone(), is_bulk: false };
-            planner::plan(self.model, body.collect(), &goal)
+    pub(super) fn go_on_with(
+        &mut self,
+        is_bound: &[bool],
+        fault: Fault,
+        at: At,
+        sink: &mut impl Sink,
+    ) -> Flow {
+        let mut detours = at.step().detours.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = detours.iter().find(|(bound, _)| bound == is_bound).map(|(_, rest)| Arc::clone(rest));
+        let rest = known.unwrap_or_else(|| {
+            let later =
+                at.plan.steps[usize::from(at.step) + 1..].iter().map(|step| (step.literal, step.part));
+            let goal = Goal { is_bound: is_bound.to_vec(), wanted: at.plan.wanted.clone(), is_bulk: false };
+            let rest =
+                planner::plan(self.model, later.chain(at.plan.unready.iter().copied()).collect(), &goal);
+            let rest = Arc::new(rest);
+            detours.push((goal.is_bound, Arc::clone(&rest)));
+            rest
         });
-        let earlier = self.fault.replace(fault);
-        let flow = self.start(rest, false, sink);
+        drop(detours);
+        // A blank outranks an error, so that their order never decides whether a run stops.
+        let earlier = self.fault;
+        self.fault = earlier.filter(|&earlier| earlier == NO_VALUE_YET).or(Some(fault));
+        let flow = self.start(&rest, false, sink);
         self.fault = earlier;
         flow
     }

@@ -6,6 +6,7 @@
 
 mod aggregate;
 mod bitmap;
+mod blanks;
 mod compute;
 mod estimate;
 mod firing;

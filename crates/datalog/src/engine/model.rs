@@ -6,7 +6,7 @@ use super::fixpoint::evaluate_stratum;
 use super::limits::{EvalError, Limits};
 use super::needs::Need;
 use super::table::Table;
-use crate::check::{Kind, Program, Relation, RelationId};
+use crate::check::{Kind, Program, RelationId};
 use crate::symbols::Symbols;
 use crate::value::Value;
 
@@ -28,10 +28,9 @@ pub trait Host: Send + Sync {
         &[]
     }
 
-    /// Whether a relation takes a possible row with empty text where an aggregate over possible rows has
-    /// no one value. Elsewhere that stops the run.
-    fn allows_blanks(&self, _relation: &Relation) -> bool {
-        false
+    /// Whether a column may be blank while its value is not known. Where it may not, the run stops.
+    fn allows_blank(&self, _model: &Model, _relation: RelationId, _column: usize) -> bool {
+        true
     }
 }
 

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::aggregate::UNSURE_ROWS;
 use super::join::{Flow, Match};
 use super::model::Model;
 use super::planner;
@@ -187,7 +186,7 @@ impl<'m> NeedFinder<'m> {
             return;
         };
         match (&literal.condition, truth) {
-            (_, Truth::Error(cause)) if cause != UNSURE_ROWS => {
+            (_, Truth::Error(cause)) => {
                 edges.needs.push(Need { wanted: Wanted::Repair(literal.span), cause })
             }
             (Condition::Row(atom), _) => {

@@ -1,6 +1,6 @@
 //! A rule's conditions in the order in which they run, each with how it is run.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex};
 
 use super::aggregate::Memo;
 use super::table::IndexId;
@@ -34,7 +34,7 @@ pub struct Plan<'p> {
     /// By variable: whether a match gives it a value.
     pub is_bound: Vec<bool>,
     pub wanted: Vec<Var>,
-    /// Conditions that nothing makes ready. There are such only after an arithmetic error.
+    /// Conditions that nothing makes ready. There are such only after an arithmetic error or a blank.
     pub unready: Vec<(&'p Literal, Part)>,
 }
 
@@ -42,10 +42,9 @@ pub struct Step<'p> {
     pub literal: &'p Literal,
     pub part: Part,
     pub action: Action<'p>,
-    /// For a step that can meet an arithmetic error: what is bound before it.
     pub bound_before: Vec<bool>,
-    /// The steps after this one, planned again without the values that it failed to give.
-    pub after_error: OnceLock<Plan<'p>>,
+    /// The steps after this one, planned again without values that it failed to give, by what is bound then.
+    pub detours: Mutex<Vec<(Vec<bool>, Arc<Plan<'p>>)>>,
 }
 
 pub enum Action<'p> {

@@ -1,8 +1,6 @@
 //! Orders a rule's conditions: tests as soon as they are ready, then the join that fans out least.
 //! For a run over whole tables it tries each table as the one to scan, and keeps the cheapest order.
 
-use std::sync::OnceLock;
-
 use super::estimate::{fan_out, index_cost};
 use super::model::Model;
 use super::plan::{Action, Goal, Mode, Part, Plan, Read, Step, Unify};
@@ -35,10 +33,9 @@ pub fn plan<'p>(model: &Model, body: Body<'p>, goal: &Goal) -> Plan<'p> {
         if !goal.wanted.iter().all(|&variable| builder.is_bound[variable]) {
             cut = steps.len() + 1;
         }
-        let is_read = matches!(literal.condition, Condition::Row(_) | Condition::Question(_));
-        let bound_before = if is_read { Vec::new() } else { builder.is_bound.clone() };
+        let bound_before = builder.is_bound.clone();
         let action = builder.action(&literal.condition, goal.is_bulk && steps.is_empty());
-        steps.push(Step { literal, part, action, bound_before, after_error: OnceLock::new() });
+        steps.push(Step { literal, part, action, bound_before, detours: Default::default() });
     }
     Plan { steps, cut, is_bound: builder.is_bound, wanted: goal.wanted.clone(), unready }
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::aggregate::Tally;
+use super::blanks::NO_VALUE_YET;
 use super::compute::Fault;
 use super::fixpoint::recursive_reads;
 use super::join::{Flow, Join, Match, Sink};
@@ -14,10 +15,10 @@ use super::limits::Budget;
 use super::model::Model;
 use super::plan::{Goal, Part, Plan};
 use super::planner::{self, Body};
-use crate::check::{Aggregate, Literal, RelationId, Rule, RuleId, Term, Var};
+use crate::check::{Aggregate, Condition, Literal, RelationId, Rule, RuleId, Term, Var};
 use crate::value::Value;
 
-/// A value for each column or variable that has one.
+/// A value for each column or variable that has one, and a blank for each that will.
 pub type Pattern = Vec<Option<Value>>;
 
 /// How a condition stands under some values.
@@ -27,6 +28,8 @@ pub enum Truth {
     Possible,
     /// Possible, since an arithmetic error is never false.
     Error(Fault),
+    /// Possible, since another condition has not given it a value yet.
+    Waiting,
     False,
     /// A value that it needs is missing.
     Unreached,
@@ -90,11 +93,13 @@ impl<'m> Prover<'m> {
             body[position].1 = Part::Old;
             marks[read] = self.model.table(read).len_before(origin.round);
         }
-        let head = bind_head(rule, &table.row(row).iter().copied().map(Some).collect::<Pattern>())?;
+        let columns: Pattern = table.row(row).iter().copied().map(Some).collect();
+        let head = bind_head(rule, &columns)?;
         let mut witness = None;
         let search = Search { marks: &marks, ..Search::new(body, &head, all_variables(&rule.body)) };
         self.search(search, &mut |found: Match| {
             witness = (found.is_certain == table.is_certain(row)).then(|| found.values());
+            witness.take_if(|values| fill(&rule.terms, values) != columns);
             if witness.is_some() { Flow::Stop } else { Flow::Next }
         });
         Some(self.instance(origin.rule, witness?))
@@ -112,11 +117,17 @@ impl<'m> Prover<'m> {
     }
 
     pub fn truth(&self, literal: &'m Literal, values: &[Option<Value>]) -> Truth {
-        let is_bound: Vec<bool> = values.iter().map(Option::is_some).collect();
-        if literal.condition.is_ready(&is_bound) {
-            self.truth_of_all(vec![(literal, Part::All)], values)
-        } else {
-            Truth::Unreached
+        let has_blank =
+            literal.condition.variables().iter().any(|&variable| values[variable] == Some(Value::BLANK));
+        match (&literal.condition, literal.condition.is_ready(&bound(values))) {
+            // It is where the blank came from, whatever other rows there are.
+            (Condition::Row(_), true) if has_blank => Truth::Possible,
+            (Condition::Row(_) | Condition::Aggregate(_), true) => {
+                self.truth_of_all(vec![(literal, Part::All)], values)
+            }
+            _ if has_blank => Truth::Waiting,
+            (_, true) => self.truth_of_all(vec![(literal, Part::All)], values),
+            (_, false) => Truth::Unreached,
         }
     }
 
@@ -126,7 +137,7 @@ impl<'m> Prover<'m> {
             truth = if found.is_certain {
                 Truth::Certain
             } else {
-                found.fault.map_or(Truth::Possible, Truth::Error)
+                found.fault.filter(|&fault| fault != NO_VALUE_YET).map_or(Truth::Possible, Truth::Error)
             };
             Flow::Next
         });
@@ -163,18 +174,31 @@ impl<'m> Prover<'m> {
     pub(super) fn search(&self, search: Search<'_, 'm>, sink: &mut dyn Sink) -> bool {
         let plan = self.plan(search.body, search.values, search.wanted);
         let budget = Budget::new(search.max_steps);
-        Join::new(self.model, search.marks, &budget, registers(search.values)).run(&plan, &mut { sink });
+        let mut with_blanks = |found: Match| {
+            if found.fault != Some(NO_VALUE_YET) {
+                return sink(found);
+            }
+            let mut values = found.values();
+            plan.wanted.iter().for_each(|&variable| _ = values[variable].get_or_insert(Value::BLANK));
+            let is_bound: Vec<bool> = values.iter().map(Option::is_some).collect();
+            sink(Match { registers: &registers(&values), is_bound: &is_bound, ..found })
+        };
+        Join::new(self.model, search.marks, &budget, registers(search.values)).run(&plan, &mut with_blanks);
         !budget.is_exhausted()
     }
 
     fn plan(&self, body: Body<'m>, values: &[Option<Value>], wanted: Vec<Var>) -> Rc<Plan<'m>> {
-        let goal = Goal { is_bound: values.iter().map(Option::is_some).collect(), wanted, is_bulk: false };
+        let goal = Goal { is_bound: bound(values), wanted, is_bulk: false };
         let addresses =
             body.iter().map(|&(literal, part)| (std::ptr::from_ref(literal).addr(), part)).collect();
         let mut plans = self.plans.borrow_mut();
         let entry = plans.entry((addresses, goal));
         Rc::clone(entry.or_insert_with_key(|(_, goal)| Rc::new(planner::plan(self.model, body, goal))))
     }
+}
+
+fn bound(values: &[Option<Value>]) -> Vec<bool> {
+    values.iter().map(|value| value.is_some_and(|value| value != Value::BLANK)).collect()
 }
 
 fn registers(values: &[Option<Value>]) -> Vec<Value> {
@@ -199,7 +223,7 @@ pub fn fill(terms: &[Term], values: &[Option<Value>]) -> Pattern {
 pub(super) fn bind_head(rule: &Rule, columns: &[Option<Value>]) -> Option<Pattern> {
     let mut values = vec![None; rule.variables.len()];
     for (term, column) in rule.terms.iter().zip(columns) {
-        match (*term, *column) {
+        match (*term, column.filter(|&value| value != Value::BLANK)) {
             (Term::Const(constant), Some(value)) if constant != value => return None,
             (Term::Var(variable), Some(value)) if *values[variable].get_or_insert(value) != value => {
                 return None;

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::bitmap::{Bitmap, Extent};
+use super::blanks::{Blanks, blanks_of};
 use super::index::{BLOCK, Cells, Index};
 use super::staged::Rows;
 use crate::check::RuleId;
@@ -26,6 +27,8 @@ pub struct Table {
     values: Vec<Value>,
     /// Where the possible rows start, once there may be any.
     first_possible: usize,
+    /// Each set of columns in which some row is blank.
+    pub(super) blanks: Vec<Blanks>,
     batches: Vec<Batch>,
     extent: Extent,
     bitmap: Option<Bitmap>,
@@ -52,6 +55,7 @@ impl Clone for Table {
     fn clone(&self) -> Self {
         Self {
             values: self.values.clone(),
+            blanks: self.blanks.clone(),
             batches: self.batches.clone(),
             bitmap: self.bitmap.clone(),
             distinct: self.distinct.clone(),
@@ -70,6 +74,7 @@ impl Table {
             len: 0,
             values: Vec::new(),
             first_possible: usize::MAX,
+            blanks: Vec::new(),
             batches: Vec::new(),
             extent: Extent::EMPTY,
             bitmap: None,
@@ -86,6 +91,7 @@ impl Table {
         rows.clone().filter(|&(_, is_certain)| is_certain).for_each(|(row, _)| _ = table.insert(row));
         table.end_certain_rows();
         rows.filter(|&(_, is_certain)| !is_certain).for_each(|(row, _)| _ = table.insert(row));
+        table.note_blanks(0);
         table
     }
 
@@ -122,11 +128,18 @@ impl Table {
         self.index(IndexId(None)).first(self.cells(), values)
     }
 
-    /// The rows that have the given values, the oldest and so the surest first.
-    pub fn matching(&self, pattern: &[Option<Value>]) -> impl Iterator<Item = usize> + use<'_> {
-        let columns: Vec<usize> = (0..self.arity).filter(|&column| pattern[column].is_some()).collect();
-        let key: Vec<Value> = pattern.iter().flatten().copied().collect();
-        self.rows_with(self.index_on(&columns), &key)
+    #[inline]
+    pub(super) fn has_blanks(&self) -> bool {
+        !self.blanks.is_empty()
+    }
+
+    fn note_blanks(&mut self, first_new_row: usize) {
+        for row in first_new_row.max(self.certain_len())..self.len {
+            let blanks = blanks_of(self.row(row));
+            if let (true, Err(at)) = (blanks != 0, self.blanks.binary_search(&blanks)) {
+                self.blanks.insert(at, blanks);
+            }
+        }
     }
 
     /// The rows with `key` in the columns of an index, the oldest first.
@@ -270,6 +283,7 @@ impl Table {
     pub(super) fn append(&mut self, rule: RuleId, round: usize, rows: &Rows) {
         let first_row = self.len;
         self.extend(rows, drop);
+        self.note_blanks(first_row);
         if self.len > first_row {
             self.batches.push(Batch { first_row, rule, round });
         }
