@@ -1,0 +1,18 @@
+# For https://pre-commit.com, in a project whose groundrules.toml names its rules. See docs/installing.md.
+- id: groundrules-fmt
+  name: groundrules fmt
+  entry: groundrules fmt
+  language: system
+  files: \.dl$
+- id: groundrules-check
+  name: groundrules check
+  entry: groundrules check --deny-warnings
+  language: system
+  files: \.(dl|csv|tsv|toml)$
+  pass_filenames: false
+- id: groundrules-test
+  name: groundrules test
+  entry: groundrules test .
+  language: system
+  files: \.(dl|csv|tsv|toml|snap|jsonl)$
+  pass_filenames: false
