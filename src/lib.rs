@@ -50,6 +50,7 @@ mod log;
 mod options;
 mod policy;
 pub mod review;
+mod settings;
 // It serves the Python package of the same version, and may change with any release.
 #[doc(hidden)]
 pub mod shards;
@@ -70,6 +71,7 @@ pub use judge::{
 };
 pub use options::Options;
 pub use policy::Policy;
+pub use settings::Settings;
 pub use views::audit::Audit;
 pub use views::explain::{Application, Explanation, Folded, Standing, Step};
 pub use views::export::RowFormat;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use groundrules::{Database, Evaluation, Format, GroupBy, Input, Options, Policy};
+use groundrules::{Database, Evaluation, Format, GroupBy, Input, Options, Policy, Settings};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use strum::VariantArray;
 use words::counted;
@@ -17,9 +17,9 @@ const LARGE_LOG: u64 = 16 << 20;
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub struct PolicyArgs {
-    /// A rule file, or the name of a pack
-    #[arg(long, value_name = "FILE", default_value = Policy::STANDARD)]
-    pub rules: PathBuf,
+    /// A rule file, or the name of a pack [default: as the settings say, or std.grounded]
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
     /// A CSV, TSV or JSONL table named after its relation, or a folder of them (repeatable)
     #[arg(long, value_name = "PATH")]
     pub facts: Vec<PathBuf>,
@@ -61,6 +61,16 @@ pub struct Shared {
     pub policy: PolicyArgs,
     #[command(flatten)]
     pub log: LogArgs,
+    #[command(flatten)]
+    pub config: Config,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Settings")]
+pub struct Config {
+    /// The project's settings [default: the nearest groundrules.toml]
+    #[arg(long = "config", id = "config", value_name = "FILE")]
+    pub file: Option<PathBuf>,
 }
 
 /// Parses a flag into an enum that knows nothing of the command line.
@@ -85,36 +95,67 @@ pub fn inputs(paths: &[PathBuf]) -> Vec<Input> {
     paths.iter().map(input).collect()
 }
 
+impl Config {
+    pub fn read(&self) -> Result<Settings, Failure> {
+        Ok(self.file.as_deref().map_or_else(Settings::find, Settings::read)?)
+    }
+}
+
 impl PolicyArgs {
-    pub fn load(&self, options: &Options) -> Result<Policy, Failure> {
-        let policy = Policy::load(&self.rules)?;
-        Ok(self.facts.iter().try_fold(policy, |policy, path| policy.with_encoded_facts(path, options))?)
+    /// The flags' rules and tables, or else those of the settings.
+    pub fn load(&self, settings: &Settings, options: &Options) -> Result<Policy, Failure> {
+        let policy = Policy::load(self.rules(settings))?;
+        let facts = if self.facts.is_empty() { &settings.facts } else { &self.facts };
+        Ok(facts.iter().try_fold(policy, |policy, path| policy.with_encoded_facts(path, options))?)
+    }
+
+    pub fn rules<'a>(&'a self, settings: &'a Settings) -> &'a Path {
+        self.rules.as_deref().or(settings.rules.as_deref()).unwrap_or(Path::new(Policy::STANDARD))
     }
 }
 
 impl LogArgs {
-    pub fn options(&self) -> Result<Options, Failure> {
+    pub fn options(&self, settings: &Settings) -> Result<Options, Failure> {
         let options = Options::default().keep_going(self.keep_going).keep_replies(self.keeps_read_replies);
         let options = self.from.into_iter().fold(options, Options::format);
-        let options = self.sources.iter().fold(options, Options::sources);
+        let sources = self.sources.as_ref().or(settings.sources.as_ref().filter(|_| self.against.is_none()));
+        let options = sources.into_iter().fold(options, Options::sources);
         let options = self.against.iter().fold(options, Options::against);
-        let options = self.map.iter().fold(options, Options::map);
+        let options = self.map.as_ref().or(settings.map.as_ref()).into_iter().fold(options, Options::map);
         Ok(self.encoding.as_deref().into_iter().try_fold(options, Options::encoding)?)
     }
 }
 
 impl Shared {
+    /// Those that no flag overrides.
+    pub fn settings(&self) -> Result<Settings, Failure> {
+        let (mut settings, Self { policy, log, .. }) = (self.config.read()?, self);
+        settings.rules.take_if(|_| policy.rules.is_some());
+        settings.facts.retain(|_| policy.facts.is_empty());
+        settings.sources.take_if(|_| log.sources.is_some() || log.against.is_some());
+        settings.map.take_if(|_| log.map.is_some());
+        Ok(settings)
+    }
+
     pub fn options(&self) -> Result<Options, Failure> {
-        Ok(self.policy.max_rows.into_iter().fold(self.log.options()?, Options::max_rows))
+        Ok(self.policy.max_rows.into_iter().fold(self.log.options(&self.settings()?)?, Options::max_rows))
+    }
+
+    pub fn policy(&self) -> Result<Policy, Failure> {
+        self.policy.load(&self.settings()?, &self.options()?)
+    }
+
+    pub fn rules(&self) -> Result<PathBuf, Failure> {
+        Ok(self.policy.rules(&self.settings()?).to_owned())
     }
 
     /// Fails if `output` is among the files that the command reads.
     pub fn protect_inputs(&self, output: &Path, logs: &[PathBuf]) -> Result<(), Failure> {
-        let (PolicyArgs { rules, facts, .. }, LogArgs { map, sources, against, .. }) =
-            (&self.policy, &self.log);
+        let (Self { policy, log, .. }, set) = (self, self.settings()?);
+        let files = [&policy.rules, &log.map, &log.sources, &log.against, &set.rules, &set.map, &set.sources];
         output::protect_inputs(
             output,
-            logs.iter().chain(facts).chain([rules]).chain(map).chain(sources).chain(against),
+            logs.iter().chain(&policy.facts).chain(&set.facts).chain(files.into_iter().flatten()),
         )
     }
 
@@ -131,10 +172,9 @@ impl Shared {
         logs: &[PathBuf],
         work: impl FnOnce(Database) -> Result<T, groundrules::Error>,
     ) -> Result<T, Failure> {
-        let options = self.options()?;
-        let policy = self.policy.load(&options)?;
+        let (options, policy) = (self.options()?, self.policy()?);
         if let count @ 1.. = policy.warnings().len() {
-            let (count, rules) = (counted(count, "warning"), output::shell_word(&self.policy.rules));
+            let (count, rules) = (counted(count, "warning"), output::shell_word(self.rules()?));
             output::warning(format!("the rules have {count}; `groundrules check {rules}` shows more"));
         }
         let bar =
@@ -150,8 +190,8 @@ impl Shared {
         let (PolicyArgs { rules, facts, max_rows }, LogArgs { from, sources, map, encoding, keep_going, .. }) =
             (&self.policy, &self.log);
         let flag = |name: &str, value: &dyn AsRef<Path>| format!(" --{name} {}", output::shell_word(value));
-        let mut flags =
-            String::from_iter((rules != Path::new(Policy::STANDARD)).then(|| flag("rules", rules)));
+        let mut flags = String::from_iter(self.config.file.iter().map(|path| flag("config", path)));
+        flags.extend(rules.iter().map(|path| flag("rules", path)));
         flags.extend(facts.iter().map(|path| flag("facts", path)));
         flags.extend(max_rows.map(|rows| flag("max-rows", &rows.to_string())));
         flags.extend(from.map(|format| flag("from", &<&str>::from(format))));

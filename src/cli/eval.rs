@@ -108,13 +108,11 @@ impl Eval {
                 }
             }
             None if self.format == Printed::Json => {
-                output::print_json(
-                    &self.by.map_or_else(|| evaluation.summary(), |by| evaluation.summary_by(by)),
-                )?;
+                summary::print_as_json(&evaluation, self.by, &self.shared)?
             }
             None => {
                 let logs = self.logs.iter().map(output::shell_word).collect::<Vec<_>>().join(" ");
-                summary::print(&evaluation, self.by, &logs, &self.shared.flags(), self.output.as_deref())?;
+                summary::print(&evaluation, self.by, &logs, &self.shared, self.output.as_deref())?;
             }
         }
         if let calls @ 1.. = evaluation.pending_calls()? {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use groundrules::{Options, Status, tools};
+use groundrules::{Options, Settings, Status, tools};
 
 use super::args::PolicyArgs;
 use super::output::TextOrJson;
@@ -13,7 +13,7 @@ use super::{Exit, Failure, output};
 
 /// Accept an agent's "done" only if the tests pass, the diff is not empty and a reviewer confirms the scope
 #[derive(Args)]
-#[command(mut_arg("rules", |rules| rules.default_value(tools::Gate::PACK)), after_help = "\
+#[command(mut_arg("rules", |rules| rules.default_value(tools::Gate::PACK).help("A rule file that uses the pack")), after_help = "\
 Example:
   groundrules gate --base main --task 'Round totals' --test 'cargo test' --reviewer ~/review.sh
 
@@ -60,7 +60,9 @@ fn filled(text: &str) -> Result<String, &'static str> {
 impl Gate {
     pub fn run(self) -> Result<Exit, Failure> {
         let options = self.policy.max_rows.into_iter().fold(Options::default(), Options::max_rows);
-        let policy = self.policy.load(&options)?;
+        // A file in the checkout is the worker's to write, so it must not choose the rules.
+        let settings = Settings::default();
+        let policy = self.policy.load(&settings, &options)?;
         let mut gate = tools::Gate::new(self.base, self.task, self.test);
         (gate.reviewer, gate.reviewer_name) = (self.reviewer, self.reviewer_name);
         (gate.worker, gate.ledger) = (self.worker, self.ledger);
@@ -69,7 +71,7 @@ impl Gate {
         output::print_as(self.format, &report)?;
         if self.format == TextOrJson::Text {
             let (ledger, rules) =
-                (output::shell_word(&report.ledger), output::shell_word(&self.policy.rules));
+                (output::shell_word(&report.ledger), output::shell_word(self.policy.rules(&settings)));
             let facts = self.policy.facts.iter().map(|path| format!(" --facts {}", output::shell_word(path)));
             let (claim, facts) = (&report.claim, facts.collect::<String>());
             output::note(format!(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use groundrules::{Conversion, Error, Input, Options};
 
-use super::args::{LogArgs, inputs};
+use super::args::{Config, LogArgs, inputs};
 use super::{Exit, Failure, output};
 
 /// Write batch files, tables and other logs as one log that stands alone
@@ -30,6 +30,8 @@ pub struct Files {
     output: Option<PathBuf>,
     #[command(flatten)]
     log: LogArgs,
+    #[command(flatten)]
+    config: Config,
 }
 
 impl Import {
@@ -43,10 +45,11 @@ impl Files {
         &self,
         convert: fn(&[Input], &Options) -> Result<Conversion, Error>,
     ) -> Result<Exit, Failure> {
+        let settings = self.config.read()?;
         if let Some(path) = &self.output {
-            output::protect_inputs(path, self.files.iter().chain(&self.log.map))?;
+            output::protect_inputs(path, self.files.iter().chain(&self.log.map).chain(&settings.map))?;
         }
-        let converted = convert(&inputs(&self.files), &self.log.options()?)?;
+        let converted = convert(&inputs(&self.files), &self.log.options(&settings)?)?;
         converted.warnings.iter().for_each(output::warning);
         match &self.output {
             Some(path) => converted.save(path)?,

@@ -16,7 +16,12 @@ const SUITE: &str = "tests/policy.test.toml";
 const SNAPSHOT: &str = "tests/policy.test.snap";
 
 /// Each file's path, purpose and content.
-const FILES: [(&str, &str, &str); 5] = [
+const FILES: [(&str, &str, &str); 6] = [
+    (
+        groundrules::Settings::FILE,
+        "which rules and tables the commands use",
+        include_str!("starter/groundrules.toml"),
+    ),
     ("policy.dl", "the rules", include_str!("starter/policy.dl")),
     ("tables/permits.csv", "which kind of source may establish what", include_str!("starter/permits.csv")),
     ("log.jsonl", "three documents, and what a model claimed about them", LOG),
@@ -72,7 +77,7 @@ impl Init {
         if self.folder != Path::new(".") {
             page.text(2, format!("cd {}", output::shell_word(&self.folder)));
         }
-        page.text(2, "groundrules eval log.jsonl --rules policy.dl --facts tables");
+        page.text(2, "groundrules eval log.jsonl");
         page.text(2, "groundrules test tests");
         page
     }

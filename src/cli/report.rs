@@ -36,7 +36,7 @@ impl Report {
     pub fn run(self) -> Result<Exit, Failure> {
         self.shared.protect_inputs(&self.output, &self.logs)?;
         let evaluation = self.shared.judge(&self.logs)?;
-        let report = evaluation.report(self.settings())?;
+        let report = evaluation.report(self.settings()?)?;
         report.save(&self.output)?;
         output::note(format!(
             "wrote `{}`, on {} and {}",
@@ -48,15 +48,15 @@ impl Report {
         Ok(Exit::after(evaluation.database()))
     }
 
-    fn settings(&self) -> ReportSettings {
+    fn settings(&self) -> Result<ReportSettings, Failure> {
         let mut logs = self.logs.clone();
         logs.sort_unstable();
         let words: Vec<String> = logs.iter().map(output::shell_word).collect();
         let name = |path: &PathBuf| path.file_name().unwrap_or(path.as_os_str()).display().to_string();
         let mut settings = ReportSettings::default();
-        (settings.logs, settings.rules) = (logs.iter().map(name).collect(), name(&self.shared.policy.rules));
+        (settings.logs, settings.rules) = (logs.iter().map(name).collect(), name(&self.shared.rules()?));
         settings.arguments = words.join(" ") + &self.shared.flags();
         (settings.most_claims, settings.audit_by) = (self.max_claims, self.by);
-        settings
+        Ok(settings)
     }
 }

@@ -30,9 +30,6 @@ pub struct Run {
     /// First record these text files as sources, if they are new or changed
     #[arg(long, value_name = "FILE", num_args = 1..)]
     add: Vec<PathBuf>,
-    /// The file that sets the tools [default: groundrules.toml]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
     /// Stop after this many calls
     #[arg(long, value_name = "N", default_value_t = 1000)]
     max_calls: usize,
@@ -52,9 +49,9 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<Exit, Failure> {
         let options = self.shared.options()?;
-        let policy = self.shared.policy.load(&options)?;
+        let policy = self.shared.policy()?;
         let mut run = tools::Run::on(&self.ledger);
-        (run.add, run.config) = (self.add.clone(), self.config.clone());
+        (run.add, run.config) = (self.add.clone(), self.shared.config.file.clone());
         (run.max_calls, run.jobs, run.retry) = (self.max_calls, self.jobs, self.retry);
         let progress = Progress::new();
         if self.dry_run {
@@ -77,7 +74,7 @@ impl Run {
         head.text(0, format!("head {}", ran.head));
         head.blank();
         output::print_page(&head)?;
-        summary::print(&ran.evaluation, None, &ledger, &flags, None)?;
+        summary::print(&ran.evaluation, None, &ledger, &self.shared, None)?;
         ran.evaluation.warnings().iter().for_each(output::warning);
         ran.notes.iter().for_each(output::note);
         if ran.failed > 0 {

@@ -3,21 +3,25 @@
 use std::path::Path;
 
 use anstyle::Style;
-use groundrules::{Evaluation, GroupBy, Status};
+use groundrules::{Evaluation, GroupBy, Settings, Status};
+use serde::Serialize;
 use words::page::{DIM, Page, paint};
 
 use super::Failure;
-use super::output::{print_page, shell_word};
+use super::args::Shared;
+use super::output::{print_json, print_page, shell_word};
 
-/// `logs` and `flags` make another command read the same logs under the same rules.
+/// `logs` are the words that make another command read the same logs.
 pub fn print(
     evaluation: &Evaluation,
     by: Option<GroupBy>,
     logs: &str,
-    flags: &str,
+    shared: &Shared,
     saved_to: Option<&Path>,
 ) -> Result<(), Failure> {
     let (overview, mut page) = (evaluation.overview(by), Page::default());
+    let (flags, settings) = (&*shared.flags(), shared.settings()?);
+    used(&settings).iter().for_each(|line| page.text(0, line));
     saved_to.iter().for_each(|path| page.text(0, format!("The verdicts are in {}.", path.display())));
     let first = |status: Status| evaluation.statuses().find(|&(_, other)| other == status).map(|(id, _)| id);
     let mut next = |label: &str, command: String| {
@@ -41,4 +45,34 @@ pub fn print(
         next("Every verdict", format!("groundrules eval {logs}{flags} -o verdicts.csv"));
     }
     print_page(&overview).and_then(|()| print_page(&page))
+}
+
+/// The summary as JSON, with the settings that were used.
+pub fn print_as_json(evaluation: &Evaluation, by: Option<GroupBy>, shared: &Shared) -> Result<(), Failure> {
+    #[derive(Serialize)]
+    struct Printed {
+        #[serde(flatten)]
+        summary: groundrules::Summary,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        settings: Option<Settings>,
+    }
+    let summary = by.map_or_else(|| evaluation.summary(), |by| evaluation.summary_by(by));
+    print_json(&Printed {
+        summary,
+        settings: Some(shared.settings()?).filter(|settings| used(settings).is_some()),
+    })
+}
+
+fn used(Settings { file, rules, facts, sources, map, .. }: &Settings) -> Option<String> {
+    let named = [
+        ("rules", rules.as_slice()),
+        ("facts", facts),
+        ("sources", sources.as_slice()),
+        ("map", map.as_slice()),
+    ];
+    let each = named
+        .into_iter()
+        .flat_map(|(name, paths)| paths.iter().map(move |path| format!("{name} {}", shell_word(path))));
+    let each = each.collect::<Vec<_>>().join(", ");
+    (!each.is_empty()).then(|| format!("From {}: {each}.", file.display()))
 }

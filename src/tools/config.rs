@@ -1,19 +1,18 @@
 //! Reads `groundrules.toml`, the only file in which a tool is set.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use words::{describe, nearest};
+use words::nearest;
 
 use super::endpoint::{Endpoint, chat_url};
 use super::function::Function;
 use crate::Error;
-use crate::files::{Json, read_text};
+use crate::files::Json;
+use crate::settings::{Settings, read_toml};
 
-const DEFAULT_FILE: &str = "groundrules.toml";
 const DEFAULT_SECONDS: f64 = 120.0;
 const MOST_SECONDS: f64 = 86_400.0;
 const DEFAULT_RETRIES: u32 = 3;
@@ -38,8 +37,8 @@ pub enum Way {
     Function(Function),
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+/// Its other keys are the [`Settings`].
+#[derive(Default, Deserialize)]
 struct File {
     #[serde(default)]
     tools: BTreeMap<String, Written>,
@@ -69,19 +68,9 @@ struct Written {
 impl Tools {
     /// Without a path, it is the file in the working folder, which need not be there.
     pub fn load(given: Option<&Path>) -> Result<Self, Error> {
-        let path = given.unwrap_or(Path::new(DEFAULT_FILE));
+        let path = given.unwrap_or(Path::new(Settings::FILE));
         let (name, folder) = (path.display(), path.parent().unwrap_or(path));
-        let text = match read_text(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound && given.is_none() => String::new(),
-            text => {
-                text.map_err(|error| Error::input(format!("cannot read `{name}`: {}", describe(&error))))?
-            }
-        };
-        // The parser's own message would show the line, where somebody may have put a key.
-        let file: File = toml::from_str(&text).map_err(|error| {
-            let line = 1 + text[..error.span().unwrap_or_default().start].matches('\n').count();
-            Error::input(format!("{name}:{line}: {}", error.message().trim_end()))
-        })?;
+        let file: File = if given.is_some() || path.exists() { read_toml(path)? } else { File::default() };
         let checked = |(tool, written): (String, Written)| match written.checked(&tool, folder) {
             Ok(checked) => Ok((tool, checked)),
             Err(cause) => Err(Error::input(format!("{name}: in the tool `{tool}`, {cause}"))),

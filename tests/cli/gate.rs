@@ -213,3 +213,10 @@ fn the_audit_finds_an_honest_try_backed_by_its_receipts() {
     let audit = checkout.run(&["audit", LEDGER, "--rules", "std.completion", "--format", "json"]).json();
     assert_eq!((&audit["claims"], &audit["without_receipt"]), (&json!(1), &json!([])));
 }
+
+#[test]
+fn settings_in_the_checkout_choose_no_rules() {
+    let checkout = Checkout::edited();
+    checkout.sh("echo 'rules = \"nowhere.dl\"' > groundrules.toml");
+    assert_eq!(failures(&checkout.gate("false", YES, &[]).exits(1).json(), "refused"), ["tests_failed"]);
+}

@@ -1,6 +1,6 @@
 //! `init`: a start that works, and whose tests notice a change.
 
-use crate::support::Project;
+use crate::support::{Project, Run};
 
 fn started() -> Project {
     let project = Project::new();
@@ -62,4 +62,38 @@ fn it_writes_nothing_where_a_file_is_in_the_way() {
         assert_eq!(project.read(mine), "mine");
         assert!(!project.path("policy.dl").exists());
     }
+}
+
+#[test]
+fn its_settings_apply_without_flags_here_and_below_and_the_summary_says_so() {
+    let project = started();
+    let run = project.run(&["eval", "log.jsonl"]).exits(0);
+    run.prints(&[
+        "4 accepted",
+        "From groundrules.toml: rules policy.dl, facts tables.",
+        "groundrules ask log.jsonl -o",
+    ]);
+    assert_eq!(project.summary(&["log.jsonl"])["settings"]["facts"][0], "tables");
+    project.run(&["check"]).exits(0).prints(&["policy.dl: no errors"]);
+    let below =
+        Run::of(project.command().current_dir(project.path("tests")).args(["eval", "sample.jsonl"]), b"");
+    below.exits(0).prints(&["4 accepted", "From ../groundrules.toml: rules ../policy.dl"]);
+}
+
+#[test]
+fn a_flag_overrides_its_setting_alone_and_stays_in_the_hints() {
+    let project = started().file("none.toml", "");
+    let run = project.run(&["eval", "log.jsonl", "--rules", "std.grounded"]).exits(0);
+    run.prints(&["5 accepted", "From groundrules.toml: facts tables.", "log.jsonl --rules std.grounded -o"]);
+    project
+        .run(&["eval", "log.jsonl", "--config", "none.toml"])
+        .exits(0)
+        .prints(&["6 accepted", "--config none.toml"]);
+}
+
+#[test]
+fn a_misspelt_setting_is_an_error_and_the_tables_are_no_place_for_output() {
+    started().run(&["eval", "log.jsonl", "-o", "tables/permits.csv"]).exits(2).says(&["is also an input"]);
+    let project = started().file("groundrules.toml", "\nrule = 'policy.dl'");
+    project.run(&["eval", "log.jsonl"]).exits(2).says(&["groundrules.toml:2: unknown field `rule`"]);
 }
