@@ -82,6 +82,8 @@ impl<'a> Delimited<'a> {
         while let Some(line) = cells.advance()?.filter(|&line| line < header_line) {
             let is_filled: Vec<_> = cells.all().map(|cell| !cell.is_empty()).collect();
             match is_filled.contains(&true) {
+                // A hint for Excel, as in `sep=;`.
+                true if line == 1 && cells.cell(0) == "sep=" => {}
                 true => titles.push(Title { line, is_filled, stands_apart: false }),
                 false => titles.iter_mut().for_each(|title| title.stands_apart = true),
             }

@@ -42,6 +42,10 @@ pub fn turns<'a>(body: &'a Json<'a>) -> Vec<Turn<'a>> {
     if body.has("contents") && !all.iter().any(|turn| turn.has("parts") || turn.has("role")) {
         return vec![Turn { role: Role::User, written: all, blocks: all.iter().flat_map(opened).collect() }];
     }
+    // Ollama has the images of a bare prompt beside it.
+    if !body.get("images").elements().is_empty() {
+        return vec![Turn { role: Role::User, written: all, blocks: vec![Cow::Owned(image())] }];
+    }
     let groups = all.chunk_by(|a, b| role(a) == Role::Tool && role(b) == Role::Tool);
     groups
         .map(|written| Turn {

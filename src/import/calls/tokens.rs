@@ -1,6 +1,7 @@
 //! Counts of tokens, in any provider's words.
 
 use crate::files::Json;
+use crate::log::members::whole_number;
 
 /// The receipt's fields. The input includes what came from a cache, and the output includes thinking.
 pub const TOKEN_FIELDS: [&str; 4] = ["input_tokens", "output_tokens", "thinking_tokens", "cached_tokens"];
@@ -50,9 +51,9 @@ const SPELLINGS: [&[&[&str]]; 4] = [
 
 /// In the order of [`TOKEN_FIELDS`]. A count that is not known is empty, and so is a part that is zero.
 pub fn count_tokens(usage: &Json) -> [String; 4] {
-    let count = |path: &&str| usage.at(path).text().parse::<u64>().ok();
+    let count = |path: &&str| whole_number(usage.at(path).text());
     let sum = |paths: &&[&str]| {
-        Some(paths[1..].iter().filter_map(count).fold(count(&paths[0])?, u64::saturating_add))
+        Some(paths[1..].iter().filter_map(count).fold(count(&paths[0])?, u32::saturating_add))
     };
     let [input, output, thinking, cached] = SPELLINGS.map(|ways| ways.iter().find_map(sum));
     let [thinking, cached] = [thinking, cached].map(|part| part.filter(|&part| part > 0));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use data_encoding::HEXLOWER;
 
 use super::{Format, Part};
-use crate::files::{Json, column_name};
+use crate::files::{Json, cell, column_name};
 use crate::import::calls::{Asked, Document, Name, Response, Returned, first_words};
 use crate::import::emitted::Emitted;
 use crate::import::mapping::{Mapping, Picked};
@@ -34,10 +34,7 @@ const SHARED: [&str; 9] =
     ["id", "source", "source_text", "revision", "subject", "request", "model", "prompt", "at"];
 
 pub fn is_claim(record: &Json) -> bool {
-    ["property", "value"]
-        .iter()
-        .any(|part| record.members().iter().any(|(name, _)| column_name(name) == *part))
-        && !record.has("question")
+    ["property", "value"].iter().any(|part| cell(record, part) != Ok(None)) && !record.has("question")
 }
 
 pub fn parts(record: &Json, place: Place, mapping: &Mapping) -> Result<Vec<Part<'static>>, String> {

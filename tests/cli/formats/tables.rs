@@ -39,6 +39,7 @@ fn a_row_that_was_sorted_above_the_header_stops_the_run() {
 #[test]
 fn a_title_is_read_past_and_named_if_it_could_be_a_row() {
     assert_eq!(notes("two.csv", "Notes of January\nname,note\na,b\n"), ["b"]);
+    assert_eq!(notes("two.csv", "sep=;\nname;note\na;b\n"), ["b"]);
     let run = query("two.csv", "Notes of January,\n,\nname,note\na,b\n").exits(0);
     assert_eq!(run.says(&["two.csv:1", "taken for a title"]).stdout.lines().count(), 2);
 }

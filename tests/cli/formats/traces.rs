@@ -100,6 +100,14 @@ fn langfuse_is_read_as_a_page_and_as_a_table() {
 }
 
 #[test]
+fn a_tool_that_is_only_offered_is_no_source_and_a_reply_may_be_blocks() {
+    let offer = json!({"role": "tool", "content": {"type": "function", "function": {"name": "record"}}});
+    let blocks = json!([{"type": "thinking", "thinking": "[]"}, {"type": "text", "text": REPLY}]);
+    let observation = generation(json!([{"role": "user", "content": TEXT}, offer]), blocks);
+    assert_eq!(statuses(&batch(&[observation]), BATCH), ["accepted"]);
+}
+
+#[test]
 fn a_spend_log_has_its_messages_in_the_request() {
     let log = json!({
         "request_id": "r", "call_type": "acompletion", "startTime": "2026-01-05T09:00:00", "messages": "{}",

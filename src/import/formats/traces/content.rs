@@ -29,7 +29,15 @@ pub fn request_body<'a>(input: &'a Json<'a>) -> Json<'a> {
     // LangChain has a list of conversations, with one in it.
     let messages = messages.elements().first().filter(|first| first.is_list()).unwrap_or(messages);
     if !messages.is_null() {
-        body.set("messages", Json::List(messages.one_or_many().iter().map(plain_message).collect()));
+        // Langfuse lists the tools that LangChain offers as if they had answered.
+        let is_offer = |it: &&Json| {
+            it.get("role").text() == "tool" && it.get("content").is_object() && !it.has("tool_call_id")
+        };
+        let (offers, messages): (Vec<_>, Vec<_>) = messages.one_or_many().iter().partition(is_offer);
+        if !offers.is_empty() {
+            body.set("tools", Json::List(offers.into_iter().map(Json::borrowed).collect()));
+        }
+        body.set("messages", Json::List(messages.into_iter().map(plain_message).collect()));
     }
     body
 }
@@ -75,6 +83,15 @@ pub fn responses(written: &Json) -> Vec<Response> {
             || it.get("type").text() == "ai"
             || matches!(it.get("role").text(), "assistant" | "model")
     };
+    let is_block = |it: &Json| match it.get("type").text() {
+        "text" => {
+            it.has("text")
+                && it.members().iter().all(|(name, _)| ["type", "text", "citations"].contains(&&**name))
+        }
+        "tool_use" => it.has("input"),
+        "thinking" => it.has("thinking"),
+        _ => false,
+    };
     match output {
         Json::Null => Vec::new(),
         Json::Object(members) if members.is_empty() => Vec::new(),
@@ -84,6 +101,9 @@ pub fn responses(written: &Json) -> Vec<Response> {
         _ if !all.is_empty() && all.iter().all(is_item) => vec![items(all)],
         _ if !all.is_empty() && all.iter().all(|it| is_message(it) || is_message(it.get("message"))) => {
             all.iter().map(generation).collect()
+        }
+        _ if !all.is_empty() && all.iter().all(is_block) => {
+            vec![generation(&Json::object([("content", output.borrowed())]))]
         }
         _ if std::ptr::eq(output, &*opened) => {
             vec![Response { text: written.to_written(), ..Response::default() }.succeeded()]

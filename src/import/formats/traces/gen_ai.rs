@@ -20,7 +20,11 @@ pub(super) fn call<'a>(span: &'a Span) -> Option<Call<'a>> {
     ]);
     let is_call = match span.get(&["gen_ai.operation.name", "llm.request.type"]).scalar() {
         Some(operation) => OPERATIONS.contains(&operation) || operation == "chat.completions",
-        None => span.attributes.has("gen_ai.request.model") && (!input.is_null() || !output.is_null()),
+        None => {
+            let has_ended = span.attributes.has("gen_ai.response.finish_reasons");
+            span.attributes.has("gen_ai.request.model")
+                && (has_ended || !input.is_null() || !output.is_null())
+        }
     };
     let counts = [
         &["gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"],

@@ -20,6 +20,7 @@ use crate::import::calls::{Asked, Document, Name, Response, Returned, count_toke
 use crate::import::emitted::Emitted;
 use crate::import::mapping::Mapping;
 use crate::import::times::parse_time;
+use crate::log::members::whole_number;
 use crate::log::{Place, ReceiptStatus, identity};
 
 const NO_REPLY: &str =
@@ -153,7 +154,7 @@ impl Call<'_> {
         if response.status != ReceiptStatus::Succeeded || !response.stop_reason.is_empty() {
             return response;
         }
-        let limit = self.parameters.opened().first_at(&TOKEN_LIMITS).text().parse::<u64>().ok();
+        let limit = whole_number(self.parameters.opened().first_at(&TOKEN_LIMITS).text());
         match limit.zip(response.tokens[1].parse().ok()) {
             _ if !self.stop_reason.is_empty() => response.stopped(self.stop_reason),
             Some((limit, used)) if limit <= used => {
