@@ -7,6 +7,7 @@ use evidence::{Span, is_empty_quote, sentence};
 
 use super::measure::Measured;
 use super::status::statuses;
+use super::value_rows;
 use crate::files::Json;
 use crate::log::{Claim, Expects, Fields, Log, Outcome, Place, Request, find_json, pairs};
 use crate::policy::dialect::{BuiltIn, REFUSE};
@@ -99,7 +100,11 @@ pub fn rows(relation: BuiltIn, measured: &Measured, model: &Model) -> Option<Tab
             let part = |start: usize, end: usize| text(source.get(start..end).unwrap_or_default());
             [claim.into(), part(around.start, quote.start), part(quote.end, around.end)]
         })),
+        BuiltIn::ValueReading => value_rows::readings(measured),
+        BuiltIn::ValueDoubt => value_rows::doubts(measured),
+        BuiltIn::BracketedValue => value_rows::bracketed(measured),
         BuiltIn::Outcome
+        | BuiltIn::SpellingMatch
         | BuiltIn::QuoteMatch
         | BuiltIn::CurrentMatch
         | BuiltIn::ValueMatch
@@ -135,6 +140,10 @@ pub fn place(relation: BuiltIn, row: &[Value], measured: &Measured) -> Option<Pl
         | BuiltIn::Proposal
         | BuiltIn::Unquoted
         | BuiltIn::ValueMatch
+        | BuiltIn::SpellingMatch
+        | BuiltIn::ValueReading
+        | BuiltIn::ValueDoubt
+        | BuiltIn::BracketedValue
         | BuiltIn::Verdict
         | BuiltIn::Refusal => Some(measured.claim(id)?.place),
         BuiltIn::QuoteSpan | BuiltIn::QuoteContext | BuiltIn::QuoteMatch => {
@@ -183,7 +192,7 @@ fn fields<'a>(events: impl Iterator<Item = (Sym, &'a Fields)>) -> Table {
     table(events.flat_map(|(id, fields)| fields.iter().map(move |&(name, value)| [id, name, value])))
 }
 
-fn table<const COLUMNS: usize>(rows: impl Iterator<Item = [impl Into<Value>; COLUMNS]>) -> Table {
+pub fn table<const COLUMNS: usize>(rows: impl Iterator<Item = [impl Into<Value>; COLUMNS]>) -> Table {
     let mut table = Table::new(COLUMNS);
     table.reserve(rows.size_hint().0);
     let mut batch = Rows::new(COLUMNS);

@@ -85,7 +85,7 @@ impl Host for LogHost {
 
     fn prepare(&self, question: RelationId) {
         match self.built_ins[question] {
-            Some(BuiltIn::QuoteMatch) => _ = self.measured.quotes(),
+            Some(BuiltIn::QuoteMatch | BuiltIn::SpellingMatch) => _ = self.measured.quotes(),
             Some(BuiltIn::CurrentMatch) => _ = (self.measured.quotes(), self.measured.stale_quotes()),
             Some(BuiltIn::ValueMatch) => _ = self.measured.values(),
             _ => {}
@@ -107,7 +107,12 @@ impl Host for LogHost {
         match built_in {
             BuiltIn::QuoteMatch => level(measured.quotes()[claim()?]),
             BuiltIn::CurrentMatch => level(measured.current_quote(claim()?)),
-            BuiltIn::ValueMatch => Ok(self.value_levels[measured.values()[claim()?] as usize]),
+            BuiltIn::ValueMatch => Ok(self.value_levels[measured.values()[claim()?].level as usize]),
+            BuiltIn::SpellingMatch => {
+                let found = measured.find(measured.log.text(key[1].symbol()), claim()?);
+                Ok(self.value_levels
+                    [if found.is_plain() { found.level } else { ValueLevel::Absent } as usize])
+            }
             BuiltIn::IsCurrent => {
                 let source = measured.source(id, key[1].symbol()).ok_or("no_such_revision")?;
                 Ok(self.no_and_yes[usize::from(source.is_current.ok_or("unordered_revisions")?)])

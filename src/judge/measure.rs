@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use datalog::symbols::Sym;
-use evidence::{Quote, QuoteLevel, QuoteMatch, ValueLevel, is_empty_quote, match_quotes, match_value};
+use evidence::{
+    Quote, QuoteLevel, QuoteMatch, Span, ValueMatch, find_quoted_value, is_empty_quote, match_quotes,
+};
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
@@ -27,7 +29,7 @@ pub struct Measured {
     current_sources: HashMap<Sym, u32>,
     quotes: OnceLock<QuoteMatches>,
     stale_quotes: OnceLock<QuoteMatches>,
-    values: OnceLock<Vec<ValueLevel>>,
+    values: OnceLock<Vec<ValueMatch>>,
 }
 
 impl Measured {
@@ -105,13 +107,27 @@ impl Measured {
         if is_current { self.quotes()[position] } else { self.stale_quotes()[position] }
     }
 
-    /// Each value in its quote. As for [`Self::quotes`].
+    /// The text that the quote of the claim at `position` was found in, and its span there.
+    pub fn reading(&self, position: usize) -> Option<(&str, Span)> {
+        Some((self.source_text(&self.log.claims[position])?, self.quotes()[position]?.span?))
+    }
+
+    /// Each value in the passage that its quote points to. As for [`Self::quotes`].
     #[inline]
-    pub fn values(&self) -> &[ValueLevel] {
+    pub fn values(&self) -> &[ValueMatch] {
         self.values.get_or_init(|| {
-            let measure = |claim: &Claim| match_value(self.log.text(claim.value), self.log.text(claim.quote));
-            self.log.claims.par_iter().with_min_len(FEW_CLAIMS).map(measure).collect()
+            self.quotes();
+            let measure =
+                |(position, claim): (usize, &Claim)| self.find(self.log.text(claim.value), position);
+            self.log.claims.par_iter().enumerate().with_min_len(FEW_CLAIMS).map(measure).collect()
         })
+    }
+
+    /// How a text stands in the passage that the quote of the claim at `position` points to.
+    pub fn find(&self, value: &str, position: usize) -> ValueMatch {
+        let found = self.reading(position).zip(self.quotes()[position]);
+        let quote = self.log.text(self.log.claims[position].quote);
+        find_quoted_value(value, quote, found.map(|((text, span), found)| (text, found.level, span)))
     }
 
     /// Looks for all quotes of a source at once, so that it is prepared at most once.

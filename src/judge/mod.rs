@@ -20,6 +20,7 @@ mod proposals;
 mod query;
 mod status;
 mod summary;
+mod value_rows;
 mod verdict;
 
 pub use database::Database;

@@ -6,7 +6,7 @@ use datalog::symbols::Sym;
 use serde::Serialize;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::{Evaluation, Need, Status};
+use super::{Database, Evaluation, Need, Status};
 use crate::log::{Claim, Log, Origin, Request};
 
 /// What a log came to. It serializes as the output of `eval --format json`.
@@ -31,6 +31,9 @@ pub struct Summary {
     /// The required values that no accepted claim gives.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) missing_values: Vec<MissingValue>,
+    /// For each row that a table lacks, how many refused or unknown claims it may settle.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) would_settle: BTreeMap<String, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) by: Option<BTreeMap<String, Counts>>,
 }
@@ -94,7 +97,9 @@ impl Summary {
         let (requests, requests_lacking) = count_requests(log);
         let mut counts = Counts { requests, ..Counts::default() };
         (0..log.claims.len()).for_each(|position| counts.add_claim(evaluation, position));
+        let has_others = counts.claims.accepted < counts.claims.total();
         Self {
+            would_settle: has_others.then(|| would_settle(database)).flatten().unwrap_or_default(),
             counts,
             bad_items: log.bad_items.len(),
             bad_lines: log.bad_lines.len(),
@@ -181,6 +186,15 @@ impl GroupBy {
         }
         groups.into_iter().map(|(group, counts)| (log.text(group).to_owned(), counts)).collect()
     }
+}
+
+/// Counts the standard policy's hints. They are only advice, so a limit that stops them stops nothing else.
+fn would_settle(database: &Database) -> Option<BTreeMap<String, usize>> {
+    let (relation, mut database) = (database.program().find_in_packs("would_settle")?, database.clone());
+    database.evaluate(&[relation]).ok()?;
+    let (table, mut counts) = (database.model.table(relation), BTreeMap::new());
+    (0..table.len()).for_each(|row| tally(&mut counts, database.log().text(table.row(row)[1].symbol())));
+    Some(counts)
 }
 
 /// The requests by outcome, and by what they do not record.

@@ -158,7 +158,7 @@ impl<'a> Match<'a> {
         let current = measured.is_stale(claim).then(|| measured.current_quote(position)).flatten();
         Self {
             quote: found.map(|found| found.level.into()),
-            value: measured.values()[position].into(),
+            value: measured.values()[position].level.into(),
             start: span.map(|span| span.start),
             end: span.map(|span| span.end),
             count: found.map_or(0, |found| found.count),

@@ -20,6 +20,7 @@ pub const DIALECT: Dialect = Dialect {
         (STANDARD_PACK, include_str!("../../rules/grounded.dl")),
         ("std.judges", include_str!("../../rules/judges.dl")),
         ("std.memory", include_str!("../../rules/memory.dl")),
+        ("std.values", include_str!("../../rules/values.dl")),
         ("std.verbatim", include_str!("../../rules/verbatim.dl")),
     ],
     // These are the first release's, and the list never grows.
@@ -101,10 +102,14 @@ pub enum BuiltIn {
     Unquoted,
     QuoteSpan,
     QuoteContext,
+    ValueReading,
+    ValueDoubt,
+    BracketedValue,
     Outcome,
     QuoteMatch,
     CurrentMatch,
     ValueMatch,
+    SpellingMatch,
     IsCurrent,
 }
 

@@ -43,7 +43,8 @@ fn access(name: &str) -> (Columns, Columns) {
             &[("id", CLAIM), ("subject", SUBJECT), ("request", REQUEST), ("source", SOURCE)],
         ),
         "claim_field" | "quote_span" | "quote_context" | "quote_match" | "current_match" | "value_match"
-        | "proposal" | "unquoted" => (&[("claim", CLAIM)], &[]),
+        | "proposal" | "unquoted" | "value_reading" | "value_doubt" | "bracketed_value"
+        | "spelling_match" => (&[("claim", CLAIM)], &[]),
         "request" => (&[("id", REQUEST)], &[]),
         "shown" => (&[("request", REQUEST)], &[("source", SOURCE)]),
         "lists_inputs" | "request_field" | "request_arg" | "receipt" | "receipt_field" | "outcome"

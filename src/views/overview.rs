@@ -34,6 +34,7 @@ impl Evaluation {
     pub fn overview(&self, by: Option<GroupBy>) -> Overview {
         let (summary, mut page) = (Summary::of(self, by), Page::default());
         write_claims(&mut page, &summary.counts);
+        write_hints(&mut page, &summary.would_settle);
         write_records(&mut page, self);
         write_requests(&mut page, self, &summary);
         write_bad_input(&mut page, self);
@@ -93,6 +94,17 @@ fn write_claims(page: &mut Page, counts: &Counts) {
     }
     for (origin, &count) in &counts.origins {
         page.text(2, format!("{count:>width$} with a value that no model gave ({origin})"));
+    }
+}
+
+/// One claim alone is more likely wrong than a sign of how its source is written.
+fn write_hints(page: &mut Page, would_settle: &BTreeMap<String, usize>) {
+    let mut hints = would_settle.clone();
+    hints.retain(|_, count| *count > 1);
+    if !hints.is_empty() {
+        page.blank();
+        heading(page, "If it is true of your sources, a row in a table may settle this many".to_owned());
+        write_labels(page, 2, "", &hints);
     }
 }
 

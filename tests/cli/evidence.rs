@@ -24,7 +24,7 @@ fn verdict(project: &Project) -> Value {
 }
 
 /// The rows of a table, each with its place as `FILE:LINE`.
-fn table(name: &str) -> Vec<(String, [String; 3])> {
+fn table<const COLUMNS: usize>(name: &str) -> Vec<(String, [String; COLUMNS])> {
     let text = fs::read_to_string(repository("fixtures/evidence").join(name)).unwrap();
     let unescape = |cell: &str| serde_json::from_str(&format!("\"{cell}\"")).unwrap();
     let cells = |line: &str| line.split(" | ").map(unescape).collect::<Vec<String>>().try_into().unwrap();
@@ -61,6 +61,64 @@ fn each_kind_of_quote_has_its_level() {
 #[test]
 fn each_kind_of_value_has_its_level() {
     check_table("values.txt", "value", |id, value, quote| claim(id, id, quote, value));
+}
+
+#[test]
+fn a_value_is_read_in_the_source_and_not_in_its_quote() {
+    let rows = table("spans.txt");
+    let events =
+        rows.iter().flat_map(|(id, [_, value, quote, text])| [source(id, text), claim(id, id, quote, value)]);
+    let verdicts = Project::with_log(&events.collect::<Vec<_>>()).verdicts(&["log.jsonl"]);
+    for (id, [status, ..]) in &rows {
+        assert_eq!(&verdicts[id]["status"], status, "{id}");
+    }
+}
+
+#[test]
+fn each_kind_of_doubt_holds_its_claim() {
+    let rows = table("doubts.txt");
+    let events =
+        rows.iter().flat_map(|(id, [_, value, text])| [source(id, text), claim(id, id, text, value)]);
+    let project = Project::with_log(&events.collect::<Vec<_>>());
+    let (verdicts, doubts) =
+        (project.verdicts(&["log.jsonl"]), project.run(&["query", "value_doubt", "log.jsonl"]).exits(0));
+    for (id, [doubt, ..]) in &rows {
+        assert_eq!(verdicts[id]["holds"], json!(["unclear_value"]), "{id}");
+        assert!(doubts.stdout.contains(&format!("{id}\t{doubt}\n")), "{id}");
+    }
+}
+
+#[test]
+fn a_figure_in_brackets_is_held_only_where_its_source_looks_like_an_accountants() {
+    for (rest, status) in [
+        ("Net income (loss) 7", "unknown"),
+        ("Equity $ (27)", "unknown"),
+        ("Net cash used (1,200)", "unknown"),
+        ("Interest (24) (22)", "unknown"),
+        ("Change (5)%", "unknown"),
+        ("Cost 3,400 (1,200) and age 45.2 (12.1)", "accepted"),
+        ("Pay thirty (30) days after (1) notice, see Section 4(2)", "accepted"),
+        ("One Thousand Dollars ($1,000)\nCall (212) 555-0100 (2024)", "accepted"),
+    ] {
+        let log = [source("s", &format!("Other 3 (8).\n{rest}")), claim("c", "s", "Other 3 (8)", "8")];
+        assert_eq!(verdict(&Project::with_log(&log))["status"], status, "{rest}");
+    }
+}
+
+#[test]
+fn the_summary_names_the_row_that_would_settle_many() {
+    let mut events = vec![source("s", "DATE 03/04/18, due 21/05/18, fee $5")];
+    events.extend(
+        [("a", "03/04/18", "2018-04-03"), ("b", "21/05/18", "2018-05-21"), ("c", "$5", "USD")]
+            .map(|(id, quote, value)| claim(id, "s", quote, value)),
+    );
+    let project = Project::with_log(&events);
+    let run = project.run(&["eval", "log.jsonl"]).exits(0).prints(&[r#"2 date_order("document", "dmy")"#]);
+    assert!(!run.stdout.contains("alias"), "{}", run.stdout);
+    project.write("date_order.csv", "kind,order\ndocument,dmy\n");
+    let run =
+        project.run(&["eval", "log.jsonl", "--facts", "date_order.csv"]).exits(0).prints(&["2 accepted"]);
+    assert!(!run.stdout.contains("date_order"), "{}", run.stdout);
 }
 
 #[test]

@@ -1,0 +1,40 @@
+//! The rows of the built-in relations that say more about a value than its level.
+
+use datalog::engine::Table;
+use datalog::value::Value;
+use evidence::{Reading, has_accounting_style};
+use hashbrown::HashMap;
+
+use super::built_ins::table;
+use super::measure::Measured;
+
+/// `value_reading`, which leaves brackets to [`bracketed`].
+pub fn readings(measured: &Measured) -> Table {
+    let text = |text: &str| Value::text(text, &measured.log.symbols);
+    table(measured.log.claims.iter().zip(measured.values()).flat_map(|(claim, found)| {
+        let readings = found.readings().filter(|&reading| reading != Reading::Brackets);
+        readings.map(move |reading| [claim.id.into(), text(reading.into())])
+    }))
+}
+
+/// `value_doubt`.
+pub fn doubts(measured: &Measured) -> Table {
+    table(measured.log.claims.iter().zip(measured.values()).filter_map(|(claim, found)| {
+        Some([claim.id.into(), Value::text(found.doubt?.into(), &measured.log.symbols)])
+    }))
+}
+
+/// `bracketed_value`. A source's style is looked for once, and only if a claim depends on it.
+pub fn bracketed(measured: &Measured) -> Table {
+    let text = |text: &str| Value::text(text, &measured.log.symbols);
+    let mut styles = HashMap::new();
+    let claims = measured.log.claims.iter().zip(measured.values()).enumerate();
+    table(claims.filter_map(|(position, (claim, found))| {
+        let is_negative = found.readings().any(|reading| reading == Reading::Brackets);
+        let sign = if is_negative { "minus" } else { found.drops_brackets.then_some("none")? };
+        let is_accounting = measured.reading(position).is_some_and(|(source, _)| {
+            *styles.entry((claim.source, claim.revision)).or_insert_with(|| has_accounting_style(source))
+        });
+        Some([claim.id.into(), text(sign), text(if is_accounting { "accounting" } else { "other" })])
+    }))
+}
