@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use groundrules::review::{FilledSheet, Recorded, Reviewer};
 use same_file::is_same_file;
-use words::counted;
+use words::{counted, listed};
 
 use super::args::{Shared, input};
 use super::{Exit, Failure, output};
@@ -31,22 +31,28 @@ pub struct Answer {
 /// Who answers, and where the answers go.
 #[derive(Args)]
 pub struct Signature {
-    /// Who gives the answers
+    /// Who gives the answers; a file that the report saved names them itself
     #[arg(long, value_name = "NAME")]
-    by: String,
+    by: Option<String>,
     /// Append the events to this ledger, or to the only log, rather than print them
     #[arg(long, value_name = "FILE")]
     ledger: Option<Option<PathBuf>>,
 }
 
 impl Answer {
-    pub fn run(self) -> Result<Exit, Failure> {
+    pub fn run(mut self) -> Result<Exit, Failure> {
         let sheet = FilledSheet::read(&input(&self.file), &self.shared.options()?)?;
+        self.signature.take_name(&sheet.reviewers);
         let (mut reviewer, logs) = self.signature.reviewer(&self.logs)?;
         let evaluation = self.shared.judge(&logs)?;
         let recorded = reviewer.record(&evaluation, &sheet.answers)?;
         self.signature.hand_over(&recorded)?;
+        sheet
+            .warnings()
+            .chain(recorded.warnings(&evaluation.with_recorded(&recorded)?)?)
+            .for_each(output::warning);
         let mut parts = vec![counted(recorded.new, "new answer")];
+        parts.extend((recorded.corrections > 0).then(|| counted(recorded.corrections, "correction")));
         parts.extend((recorded.repeated > 0).then(|| format!("{} already on record", recorded.repeated)));
         parts.extend(
             (sheet.empty_rows > 0).then(|| format!("{} left empty", counted(sheet.empty_rows, "row"))),
@@ -57,9 +63,24 @@ impl Answer {
 }
 
 impl Signature {
+    /// `--by` wins over the names in a sheet.
+    fn take_name(&mut self, reviewers: &[String]) {
+        match (&self.by, reviewers) {
+            (None, [only]) => self.by = Some(only.clone()),
+            (Some(by), _) if reviewers.iter().any(|name| name != by.trim()) => {
+                output::warning(format!(
+                    "the file names {}, but its answers go on record as `{by}`'s",
+                    listed(reviewers)
+                ));
+            }
+            _ => {}
+        }
+    }
+
     /// Locks the ledger, if there is one, and gives all logs to read: the ledger is among them.
     pub fn reviewer(&self, logs: &[PathBuf]) -> Result<(Reviewer, Vec<PathBuf>), Failure> {
-        let reviewer = Reviewer::named(&self.by)?;
+        let by = self.by.as_ref().ok_or_else(|| Failure::new("say who gives the answers: `--by NAME`"))?;
+        let reviewer = Reviewer::named(by)?;
         let path = match (&self.ledger, logs) {
             (None, _) => return Ok((reviewer, logs.to_vec())),
             (Some(Some(path)), _) => path,

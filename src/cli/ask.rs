@@ -18,7 +18,7 @@ use super::{Exit, Failure, interview, output};
 Examples:
   groundrules ask log.jsonl -o questions.csv
   groundrules ask log.jsonl --interactive --by ada --ledger")]
-#[command(mut_arg("by", |by| by.required(false).requires("interactive")))]
+#[command(mut_arg("by", |by| by.help("Who gives the answers").requires("interactive")))]
 #[command(mut_arg("ledger", |ledger| ledger.requires("interactive")))]
 pub struct Ask {
     /// Logs, read as one; `-` is standard input

@@ -39,11 +39,13 @@ pub fn hold(
         let key = keyboard.read(&keys);
         match choices.iter().find(|&&(own, _)| own == key) {
             Some(&(_, answer)) => {
-                signature.hand_over(&reviewer.record(&evaluation, &[Answer::new(&question.id, answer)])?)?;
+                let recorded = reviewer.record(&evaluation, &[Answer::new(&question.id, answer)])?;
+                signature.hand_over(&recorded)?;
                 output::tell(&paint(STRONG, format!("  {answer}")), "");
                 keyboard.answered(answer);
                 answered.insert(question.id.clone());
-                evaluation = evaluation.supposing(question, answer)?;
+                evaluation = evaluation.with_recorded(&recorded)?;
+                recorded.warnings(&evaluation)?.iter().for_each(output::warning);
                 open = evaluation.questions()?;
                 at += 1;
             }

@@ -25,7 +25,7 @@ pub enum Tie {
     Request { id: String, retry_of: String },
     Receipt { request: String },
     Claim { id: String, request: String },
-    Answer { digest: Digest },
+    Answer { digest: Digest, request: String },
 }
 
 pub struct Split {
@@ -48,7 +48,7 @@ impl Kept for (Tie, String) {
             }
             Body::Receipt(receipt) => Tie::Receipt { request: receipt.request.into() },
             Body::Claim(claim) => Tie::Claim { id: claim.id.to_string(), request: claim.request.into() },
-            Body::Answer(_) => Tie::Answer { digest: event.digest },
+            Body::Answer(answer) => Tie::Answer { digest: event.digest, request: answer.request.into() },
         };
         Some((tie, standing_alone(event, object)))
     }

@@ -10,18 +10,29 @@ use hashbrown::HashMap;
 use jiff::Timestamp;
 use words::{listed, nearest, shortened};
 
+use super::citing::{Cited, Doubt};
 use crate::log::{self, BadLine, Log, Place};
 
-/// The standing answers, by question and then by key.
+/// The answers on record, by question and then by key.
 #[derive(Clone, Debug)]
-pub struct Answers(Vec<HashMap<Arc<[Value]>, Vec<Standing>>>);
+pub struct Answers(Vec<HashMap<Arc<[Value]>, Said>>);
+
+/// What was said to one key.
+#[derive(Clone, Debug, Default)]
+struct Said {
+    standing: Vec<Standing>,
+    /// Those that the request which they cite does not bear out. They settle nothing, but since one may be
+    /// a rejection, they are possible rows of `answered` until another answer stands.
+    doubted: Vec<(Standing, Doubt)>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Standing {
     pub answer: Value,
     pub by: Sym,
+    pub reason: Sym,
     pub at: Option<Timestamp>,
-    /// `None` for an answer that is only supposed.
+    /// `None` for an answer that the log does not hold.
     pub place: Option<Place>,
 }
 
@@ -29,27 +40,38 @@ impl Answers {
     /// An answer that fits no question is a bad line: it might have been a rejection.
     pub fn fit(log: &Log, program: &Program) -> (Self, Vec<BadLine>) {
         let mut answers = Self(vec![HashMap::new(); program.relations.len()]);
-        let mut bad_lines = Vec::new();
-        for given in &log.answers {
+        let (cited, mut bad_lines) = (Cited::in_log(log, program), Vec::new());
+        for given @ &log::Answer { by, reason, at, place, .. } in &log.answers {
             match fit(given, program, &log.symbols) {
                 Ok((question, key, answer)) => {
-                    let standing = Standing { answer, by: given.by, at: given.at, place: Some(given.place) };
-                    answers.0[question].entry(key).or_default().push(standing);
+                    let doubt = cited.doubt(given, question, &key);
+                    let said = answers.0[question].entry(key).or_default();
+                    let one = Standing { answer, by, reason, at, place: Some(place) };
+                    match doubt {
+                        None => said.standing.push(one),
+                        Some(doubt) => said.doubted.push((one, doubt)),
+                    }
                 }
-                Err(cause) => bad_lines.push(BadLine { place: given.place, cause }),
+                Err(cause) => bad_lines.push(BadLine { place, cause }),
             }
         }
-        answers.0.iter_mut().flat_map(HashMap::values_mut).for_each(keep_latest);
+        answers.0.iter_mut().flat_map(HashMap::values_mut).for_each(|said| keep_latest(&mut said.standing));
         (answers, bad_lines)
     }
 
     pub fn standing(&self, question: RelationId, key: &[Value]) -> &[Standing] {
-        self.0[question].get(key).map_or(&[], Vec::as_slice)
+        self.0[question].get(key).map_or(&[], |said| &said.standing)
+    }
+
+    /// The standing answers, or else the doubted ones.
+    pub fn on_record(&self, question: RelationId, key: &[Value]) -> impl Iterator<Item = &Standing> {
+        self.0[question].get(key).into_iter().flat_map(Said::on_record)
     }
 
     pub fn answer(&self, question: RelationId, key: &[Value]) -> Answer {
-        match self.standing(question, key) {
-            [] => Err("unanswered"),
+        let said = self.0[question].get(key).ok_or("unanswered")?;
+        match said.standing.as_slice() {
+            [] => Err(said.doubted.first().map_or("unanswered", |(_, doubt)| doubt.cause)),
             [first, rest @ ..] if rest.iter().all(|other| other.answer == first.answer) => Ok(first.answer),
             _ => Err("conflict"),
         }
@@ -60,27 +82,43 @@ impl Answers {
         self.0[question].keys().map(AsRef::as_ref)
     }
 
-    /// The rows of `answered`, in an order that no hash changes.
-    pub fn rows(&self, question: RelationId, arity: usize, symbols: &Symbols) -> Table {
-        let mut rows: Vec<Vec<Value>> = Vec::new();
-        for (key, standing) in &self.0[question] {
-            rows.extend(standing.iter().map(|one| [key.as_ref(), &one.columns(symbols)].concat()));
-        }
-        rows.sort_by(|a, b| Value::compare_rows(a, b, symbols));
-        let mut table = Table::new(arity);
-        rows.iter().for_each(|row| _ = table.insert(row));
-        table
+    /// The answers that do not count, in no order.
+    pub fn doubted(&self) -> impl Iterator<Item = &(Standing, Doubt)> {
+        self.0.iter().flat_map(HashMap::values).flat_map(|said| &said.doubted)
     }
 
-    /// These answers, had everybody given `answer` to `key`.
-    pub fn supposing(&self, question: RelationId, key: Arc<[Value]>, answer: Value) -> Self {
-        let mut answers = self.clone();
-        let standing = answers.0[question].entry(key).or_default();
+    /// The rows of `answered`, in an order that no hash changes.
+    pub fn rows(&self, question: RelationId, arity: usize, symbols: &Symbols) -> Table {
+        let mut rows: Vec<(Vec<Value>, bool)> = Vec::new();
+        for (key, said) in &self.0[question] {
+            let row = |one: &Standing| [key.as_ref(), &one.columns(symbols)].concat();
+            rows.extend(said.on_record().map(|one| (row(one), !said.standing.is_empty())));
+        }
+        rows.sort_by(|a, b| Value::compare_rows(&a.0, &b.0, symbols));
+        Table::of_rows(arity, rows.iter().map(|(row, is_certain)| (row.as_slice(), *is_certain)))
+    }
+
+    /// Takes one more answer, as if the log held it.
+    pub fn add(&mut self, question: RelationId, key: Arc<[Value]>, one: Standing) {
+        let standing = &mut self.0[question].entry(key).or_default().standing;
+        standing.push(one);
+        keep_latest(standing);
+    }
+
+    /// Has everybody give `answer` to `key`.
+    pub fn agree(&mut self, question: RelationId, key: Arc<[Value]>, answer: Value) {
+        let standing = &mut self.0[question].entry(key).or_default().standing;
         standing.iter_mut().for_each(|earlier| earlier.answer = answer);
         if standing.is_empty() {
-            standing.push(Standing { answer, by: Sym::EMPTY, at: None, place: None });
+            standing.push(Standing { answer, by: Sym::EMPTY, reason: Sym::EMPTY, at: None, place: None });
         }
-        answers
+    }
+}
+
+impl Said {
+    fn on_record(&self) -> impl Iterator<Item = &Standing> {
+        let doubted = self.doubted.iter().map(|(one, _)| one).filter(|_| self.standing.is_empty());
+        self.standing.iter().chain(doubted)
     }
 }
 

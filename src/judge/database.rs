@@ -5,7 +5,7 @@ use std::sync::Arc;
 use datalog::check::{Kind, Program, RelationId};
 use datalog::engine::Model;
 use datalog::value::{MOST_TEXTS, Value};
-use words::counted;
+use words::{counted, natural_order};
 
 use super::answers::Answers;
 use super::host::LogHost;
@@ -14,7 +14,7 @@ use super::measure::Measured;
 use super::proposals::{Stages, with_proposals};
 use super::{Evaluation, built_ins};
 use crate::import::{self, Input};
-use crate::log::Log;
+use crate::log::{Claim, Log};
 use crate::policy::dialect::{BuiltIn, HEADS};
 use crate::policy::tables::Tables;
 use crate::{Error, ErrorKind, Options, Policy};
@@ -102,17 +102,35 @@ impl Database {
         Evaluation::new(self)
     }
 
-    /// This database, had the log also held one more answer. Only what depends on it is evaluated again.
+    /// This database, had everybody given `answer` to `key`. Only what depends on it is evaluated again.
     pub(crate) fn supposing(
         &self,
         question: RelationId,
         key: Arc<[Value]>,
         answer: Value,
     ) -> Result<Self, Error> {
+        self.amended(&[], &[question], |answers| answers.agree(question, key, answer))
+    }
+
+    /// This database, had the log also held `claims`, and the answers to `questions` that `edit` leaves.
+    pub(crate) fn amended(
+        &self,
+        claims: &[Claim],
+        questions: &[RelationId],
+        edit: impl FnOnce(&mut Answers),
+    ) -> Result<Self, Error> {
         let logged = self.stages.as_ref().map_or(self, |stages| &stages.logged);
         let mut host = LogHost::clone(&logged.host);
-        host.answers = host.answers.supposing(question, key, answer);
-        with_proposals(logged.with_host(host, &[question, self.program().answered(question)]))
+        edit(&mut host.answers);
+        let changed = questions.iter().flat_map(|&question| [question, self.program().answered(question)]);
+        let amended = logged.with_host(host, &Vec::from_iter(changed));
+        if claims.is_empty() {
+            return with_proposals(amended);
+        }
+        let (mut log, symbols) = (logged.log().clone(), &self.model.symbols);
+        log.claims.extend_from_slice(claims);
+        log.claims.sort_by(|a, b| natural_order(symbols.text(a.id), symbols.text(b.id)));
+        with_proposals(amended.with_measured(Measured::new(log)))
     }
 
     /// The same rules, tables and answers over other claims.
@@ -148,7 +166,7 @@ impl Database {
         let place = match (self.program().relations[relation].kind, self.host.built_ins[relation]) {
             (Kind::Answered(question), _) => {
                 let (key, rest) = row.split_at(self.program().relations[question].key().len());
-                answers.standing(question, key).iter().find(|one| one.columns(symbols) == rest)?.place
+                answers.on_record(question, key).find(|one| one.columns(symbols) == rest)?.place
             }
             (_, Some(built_in)) => built_ins::place(built_in, row, self.measured()),
             (Kind::Question, None) => answers.standing(relation, &row[..row.len() - 1]).first()?.place,

@@ -12,6 +12,8 @@ use words::{counted, shortened};
 use super::measure::FEW_CLAIMS;
 use super::misnamed::misnamed_properties;
 use super::needs::ClaimNeeds;
+use super::reviews::Reviews;
+use super::slips::{doubted_answers, respelt_subjects, stray_answers};
 use super::status::{Status, statuses};
 use super::{Database, GroupBy, MissingValue, Summary, Verdict};
 use crate::Error;
@@ -25,6 +27,7 @@ pub struct Evaluation {
     statuses: Vec<Status>,
     /// The standard policy's list of required values that are missing, if it requires any.
     missing_value: Option<RelationId>,
+    pub(crate) reviews: Reviews,
     /// The position and the needs of each unknown claim, in order.
     needs: OnceLock<Vec<(usize, Box<[Need]>)>>,
 }
@@ -38,8 +41,9 @@ impl Evaluation {
             missing_value = database.program().find_in_packs("missing_value").filter(|_| is_wanted);
             database.evaluate(missing_value.as_slice())?;
         }
+        let reviews = Reviews::of(&mut database)?;
         let statuses = statuses(&database.model, database.measured());
-        Ok(Self { database, statuses, missing_value, needs: OnceLock::new() })
+        Ok(Self { database, statuses, missing_value, reviews, needs: OnceLock::new() })
     }
 
     /// The counts by status, reason, hold, need and outcome.
@@ -69,6 +73,9 @@ impl Evaluation {
         warnings.extend(self.empty_permits());
         warnings.extend(self.unfilled_inputs());
         warnings.extend(misnamed_properties(&self.database));
+        warnings.extend(doubted_answers(&self.database));
+        warnings.extend(stray_answers(&self.database).chain(respelt_subjects(&self.database)));
+        warnings.extend(self.reviews.warning(&self.database));
         warnings
     }
 

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use datalog::check::{Program, RelationId};
-use datalog::symbols::Sym;
+use datalog::check::{Kind, Program, RelationId};
 use datalog::value::Value;
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use words::{listed, shortened};
 
 use super::answers::fit_key;
@@ -28,38 +27,56 @@ impl Judges {
     /// Where a reply gives no answer, its outcome becomes `malformed`.
     pub fn read(log: &mut Log, program: &Program) -> Self {
         let asked = log.requests.iter().enumerate().filter(|(_, request)| request.expects == Expects::Answer);
-        let mut asked: Vec<_> =
-            asked.filter_map(|(at, request)| Some((at, question_of(request, log, program)?))).collect();
+        let mut asked: Vec<_> = asked.map(|(at, request)| (at, question_of(request, log, program))).collect();
         asked.sort_by_key(|&(at, _)| (log.requests[at].at, log.requests[at].attempt));
-        let answered: HashSet<Sym> = log.answers.iter().map(|answer| answer.request).collect();
         let mut judges = Self::default();
-        for (at, (question, key)) in asked {
+        for (at, question) in asked {
             let request = &mut log.requests[at];
             if request.outcome == Outcome::Succeeded
-                && !answered.contains(&request.id)
                 && let Some(receipt) = &mut request.receipt
                 && let Some(reply) = &receipt.reply
-                && let Err(fault) = read_answer(reply, program.relations[question].answers())
+                && let Some(fault) =
+                    fault_of(reply, question.as_ref().map(|(question, _)| *question), program)
             {
                 (request.outcome, receipt.fault) = (Outcome::Malformed, Some(fault.into()));
             }
-            judges.0.entry(question).or_default().insert(key, request.outcome);
+            if let Some((question, key)) = question {
+                judges.0.entry(question).or_default().insert(key, request.outcome);
+            }
         }
         judges
     }
 
     /// The cause of an open question, given the one that the answers on record give.
     pub fn cause(&self, question: RelationId, key: &[Value], otherwise: &'static str) -> &'static str {
-        match self.0.get(&question).and_then(|keys| keys.get(key)).filter(|_| otherwise == "unanswered") {
-            None | Some(Outcome::Succeeded | Outcome::Empty) => otherwise,
-            Some(Outcome::Missing) => "no_receipt",
-            Some(Outcome::Malformed) => "reply_malformed",
-            Some(Outcome::Truncated) => "reply_truncated",
-            Some(Outcome::Declined) => "tool_declined",
-            Some(Outcome::Failed) => "tool_failed",
-            Some(Outcome::Skipped) => "tool_skipped",
-        }
+        let last = self.0.get(&question).and_then(|keys| keys.get(key)).filter(|_| otherwise == "unanswered");
+        last.and_then(|&outcome| cause_of(outcome)).unwrap_or(otherwise)
     }
+}
+
+/// Why a request with this outcome leaves its question open.
+pub fn cause_of(outcome: Outcome) -> Option<&'static str> {
+    Some(match outcome {
+        Outcome::Succeeded | Outcome::Empty => return None,
+        Outcome::Missing => "no_receipt",
+        Outcome::Malformed => "reply_malformed",
+        Outcome::Truncated => "reply_truncated",
+        Outcome::Declined => "tool_declined",
+        Outcome::Failed => "tool_failed",
+        Outcome::Skipped => "tool_skipped",
+    })
+}
+
+/// Why a reply is no answer. Where the question is not on record, only prose is known to be none.
+fn fault_of(reply: &str, question: Option<RelationId>, program: &Program) -> Option<String> {
+    if let Some(question) = question {
+        return read_answer(reply, program.relations[question].answers()).err();
+    }
+    let mut declared =
+        program.relations.iter().filter(|relation| relation.kind == Kind::Question && !relation.is_built_in);
+    let is_listed = declared.any(|question| read_answer(reply, question.answers()).is_ok());
+    let is_json = find_json(reply, false).is_ok_and(|found| !found.wrappings.prose);
+    (!is_listed && !is_json).then(|| "the reply is prose, and no answer".to_owned())
 }
 
 pub fn question_of(request: &Request, log: &Log, program: &Program) -> Option<(RelationId, Arc<[Value]>)> {

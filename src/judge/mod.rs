@@ -7,6 +7,7 @@
 mod answers;
 mod built_ins;
 pub mod calls;
+mod citing;
 mod database;
 mod evaluation;
 mod fail_on;
@@ -18,11 +19,14 @@ mod needs;
 pub mod passage;
 mod proposals;
 mod query;
+mod reviews;
+mod slips;
 mod status;
 mod summary;
 mod value_rows;
 mod verdict;
 
+pub use answers::Standing;
 pub use database::Database;
 pub use evaluation::Evaluation;
 pub use fail_on::FailOn;

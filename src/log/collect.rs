@@ -122,9 +122,12 @@ impl Collected {
                 self.claims.push((*digest, claim));
             }
             Body::Answer(AnswerBody { question, key, answer, by, request }) => {
-                let [question, answer, by, request] = self.intern([question, answer, by, request]);
-                let key = self.intern_pairs(key);
-                self.answers.push((*digest, Answer { question, key, answer, by, request, at: *at, place }));
+                let reason = fields.iter().find(|(name, _)| name == "reason").map_or("", |(_, text)| text);
+                let [question, answer, by, reason, request] =
+                    self.intern([question, answer, by, reason, request]);
+                let (key, at) = (self.intern_pairs(key), *at);
+                self.answers
+                    .push((*digest, Answer { question, key, answer, by, reason, request, at, place }));
             }
         }
     }

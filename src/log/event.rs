@@ -248,7 +248,9 @@ fn claim<'a>(members: &Members<'a>, fields: Pairs<'a>, digest: &Digest) -> Resul
         id: members.filled("id")?.map_or_else(|| identity::made_up_id("claim", digest).into(), Cow::Borrowed),
         request: members.optional("request")?,
         revision: members.optional("revision")?,
-        origin: members.choice_among("origin", &[Origin::Model, Origin::Fallback])?.unwrap_or(Origin::Model),
+        origin: members
+            .choice_among("origin", &[Origin::Model, Origin::Fallback, Origin::Person])?
+            .unwrap_or(Origin::Model),
         statement: statement(members, fields)?,
         fault: members.filled(FAULT)?,
     })

@@ -194,6 +194,7 @@ pub struct Answer {
     pub key: Fields,
     pub answer: Sym,
     pub by: Sym,
+    pub reason: Sym,
     pub request: Sym,
     pub at: Option<Timestamp>,
     pub place: Place,
@@ -272,6 +273,7 @@ impl From<ReceiptStatus> for Outcome {
 pub enum Origin {
     Model,
     Fallback,
+    Person,
     // Only rules give the rest.
     Guard,
     Advisory,

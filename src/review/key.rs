@@ -9,7 +9,7 @@ use datalog::value::Value;
 use sha2::{Digest, Sha256};
 
 use crate::files::Json;
-use crate::judge::Database;
+use crate::judge::{Database, Standing};
 use crate::log::Claim;
 use crate::template::fill;
 
@@ -76,22 +76,11 @@ impl QuestionKey {
         Some(Self { relation, key })
     }
 
-    /// Who gave each answer that stands, and the answer.
-    pub fn said<'a>(&self, database: &'a Database) -> Vec<[Cow<'a, str>; 2]> {
-        let (standing, symbols) =
-            (database.host.answers.standing(self.relation, &self.key), &database.model.symbols);
-        let mut said: Vec<_> =
-            standing.iter().map(|one| [symbols.text(one.by).into(), one.answer.plain(symbols)]).collect();
-        said.sort();
-        said
-    }
-
-    /// Whether `answer` is all that stands of what `by` said to this.
-    pub fn has_answer(&self, database: &Database, by: &str, answer: &str) -> bool {
-        let symbols = &database.model.symbols;
-        let standing = database.host.answers.standing(self.relation, &self.key).iter();
-        let mut said = standing.filter(|one| symbols.text(one.by) == by).peekable();
-        said.peek().is_some() && said.all(|one| one.answer.plain(symbols) == answer)
+    /// The answers that stand, by the names of those who gave them.
+    pub fn standing<'a>(&self, database: &'a Database) -> Vec<&'a Standing> {
+        let mut standing = Vec::from_iter(database.host.answers.standing(self.relation, &self.key));
+        standing.sort_by_key(|one| (database.log().text(one.by), one.at));
+        standing
     }
 
     pub fn answer_event(&self, database: &Database, given: &Given) -> Json<'static> {

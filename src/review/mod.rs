@@ -19,14 +19,20 @@
 //! # Ok::<(), groundrules::Error>(())
 //! ```
 
+mod answer;
+mod correction;
 mod key;
 mod open;
 mod question;
+mod recorded;
 mod reviewer;
 mod sheet;
 
+pub use answer::Answer;
+pub(crate) use correction::CORRECTS;
 pub use question::{Excerpt, Question};
-pub use reviewer::{Answer, Recorded, Reviewer};
+pub use recorded::Recorded;
+pub use reviewer::Reviewer;
 pub use sheet::{FilledSheet, save_sheet, write_sheet};
 #[cfg(feature = "tools")]
 pub(crate) use {key::Given, open::needs_of_calls};

@@ -17,6 +17,9 @@ use crate::{Error, Evaluation};
 /// The most questions that are listed for one call.
 const MOST_FOR_A_CALL: usize = 20;
 
+/// The cause of a review that is asked again, because it and a rival's were both approved.
+pub const RIVAL_APPROVED: &str = "rival_approved";
+
 /// A question that holds claims or calls back.
 #[derive(Clone)]
 pub struct OpenQuestion {
@@ -46,6 +49,15 @@ pub fn open_questions(evaluation: &Evaluation) -> Result<Vec<OpenQuestion>, Erro
     for claim in 0..evaluation.claim_count() {
         evaluation.needs(claim).iter().for_each(|need| add(need, Some(claim)));
     }
+    for &claim in &evaluation.reviews.approved_rivals {
+        let review = QuestionKey::review_of(&evaluation.log().claims[claim], evaluation.database());
+        let wanted = review.map(|QuestionKey { relation, key }| Wanted::Answer { question: relation, key });
+        // Where the review is in conflict too, the claim has that need already.
+        let is_new = |wanted: &Wanted| evaluation.needs(claim).iter().all(|need| need.wanted != *wanted);
+        if let Some(wanted) = wanted.filter(is_new) {
+            add(&Need { wanted, cause: RIVAL_APPROVED }, Some(claim));
+        }
+    }
     needs_of_calls(&mut evaluation.database().clone())?.iter().for_each(|need| add(need, None));
     open.sort_by_key(|open| std::cmp::Reverse(open.claims.len()));
     Ok(open)
@@ -74,12 +86,11 @@ pub fn earlier_questions(database: &Database) -> Vec<QuestionKey> {
     let mut questions = Vec::new();
     for (relation, declared) in database.program().relations.iter().enumerate() {
         if declared.kind == Kind::Question && !declared.is_built_in {
-            let about = |claim: &Claim| {
-                declared.key().iter().map(|column| Some(claim.cell(&column.name)?.into())).collect()
-            };
-            let answered = database.keys(relation).into_iter().map(Arc::from);
-            let keys = answered.chain(database.log().claims.iter().filter_map(about));
-            questions.extend(keys.map(|key| QuestionKey { relation, key }));
+            questions.extend(
+                database.keys(relation).into_iter().map(|key| QuestionKey { relation, key: key.into() }),
+            );
+            let claims = database.log().claims.iter();
+            questions.extend(claims.filter_map(|claim| QuestionKey::about(claim, relation, database)));
         }
     }
     questions

@@ -57,7 +57,7 @@ impl Evaluation {
         Ok(open_questions(self)?.iter().map(|open| Question::of(open, self.database())).collect())
     }
 
-    /// This evaluation, had the log held one more answer. Only what depends on it is evaluated again.
+    /// This evaluation, had everybody given this answer. Only what depends on it is evaluated again.
     /// The question must come from this evaluation, or from one that this method made it from.
     pub fn supposing(&self, question: &Question, answer: &str) -> Result<Self, Error> {
         let (database, QuestionKey { relation, key }) = (self.database(), &question.asked);

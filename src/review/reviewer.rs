@@ -1,65 +1,25 @@
-//! Checks a person's answers, and makes dated `answer` events of them.
+//! Signs and dates a person's answers, and makes events of them.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use hashbrown::HashMap;
-use words::{counted, shortened};
+use datalog::value::Value;
+use jiff::{SignedDuration, Timestamp};
 
-use super::key::{Given, QuestionKey};
-use super::open::{earlier_questions, open_questions};
-use super::question::unlisted;
-use crate::files::Json;
-use crate::judge::Database;
-use crate::judge::judges::listed_answer;
+use super::answer::{Answer, Fitted, fit_all};
+use super::correction;
+use super::key::Given;
+use super::recorded::Recorded;
+use crate::judge::Standing;
 use crate::ledger::{Ledger, now};
 use crate::{Error, Evaluation};
 
-const MOST_FAULTS: usize = 20;
-
-/// What somebody says to a [`Question`](super::Question).
-#[derive(Clone, Debug)]
-pub struct Answer {
-    pub(super) id: String,
-    pub(super) answer: String,
-    pub(super) reason: String,
-    /// The sheet and the line that it was read from.
-    pub(super) row: Option<(String, u32)>,
-}
+/// The least step of the times in a ledger.
+const MOMENT: SignedDuration = SignedDuration::from_micros(1);
 
 /// Signs and dates answers, and perhaps appends them to a ledger.
 pub struct Reviewer {
     by: String,
     ledger: Option<Ledger>,
-}
-
-/// What became of some answers.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Recorded {
-    /// An `answer` event for each new answer, as JSON Lines. Without a ledger, they are yours to keep.
-    pub events: String,
-    /// How many those are.
-    pub new: usize,
-    /// How many answers the same person had given already.
-    pub repeated: usize,
-}
-
-impl Answer {
-    /// An answer to the question with this id. Letter case is free, and so are spaces for underscores.
-    pub fn new(question: impl Into<String>, answer: impl Into<String>) -> Self {
-        Self { id: question.into(), answer: answer.into(), reason: String::new(), row: None }
-    }
-
-    /// The same answer, with a reason.
-    #[must_use]
-    pub fn because(self, reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), ..self }
-    }
-
-    fn place(&self) -> String {
-        self.row.as_ref().map_or_else(|| self.id.clone(), |(sheet, line)| format!("{sheet}:{line}"))
-    }
 }
 
 impl Reviewer {
@@ -79,70 +39,47 @@ impl Reviewer {
 
     /// Records all of `answers`, or none if one of them fits no question of `evaluation`.
     pub fn record(&mut self, evaluation: &Evaluation, answers: &[Answer]) -> Result<Recorded, Error> {
-        let (database, by, at) = (evaluation.database(), &*self.by, &now());
-        let fitted = fit_all(answers, evaluation)?;
-        let new = fitted.iter().filter(|(question, answer, _)| !question.has_answer(database, by, answer));
-        let event = |(question, answer, given): &Fitted| {
-            question.answer_event(database, &Given { answer, by, at, reason: &given.reason })
-        };
-        let events: Vec<Json> = new.map(event).collect();
+        let (database, log, today) = (evaluation.database(), evaluation.log(), now());
+        let now: Timestamp = today.parse().map_err(Error::input)?;
+        let (fitted, corrections) = fit_all(answers, &self.by, evaluation)?;
+        let (mut recorded, mut events) = (Recorded::default(), Vec::new());
+        for correction in corrections {
+            recorded.corrected.push((correction.given.place(), correction.claim.id));
+            if database.measured().position(correction.claim.id).is_none() {
+                events.push(correction::event(&correction.claim, log));
+                recorded.claims.push(correction.claim);
+            }
+        }
+        for Fitted { question, answer, given } in fitted {
+            recorded.answered.push((given.place(), question.clone()));
+            let [by, reason] = [&self.by, &given.reason].map(|text| log.symbols.intern_shared(text));
+            let mut own = question.standing(database);
+            own.retain(|one| one.by == by);
+            let said = Value::text(answer, &log.symbols);
+            let has_reason = own.iter().any(|one| reason.is_empty() || one.reason == reason);
+            if has_reason && own.iter().all(|one| one.answer == said) {
+                recorded.repeated += 1;
+                continue;
+            }
+            // Of one person's answers the latest stands, so a new one must be later even than one misdated.
+            let ahead = own.iter().filter_map(|one| one.at).max().filter(|&latest| latest >= now);
+            let at = ahead.map_or(now, |latest| latest.checked_add(MOMENT).unwrap_or(latest));
+            let dated = Given { answer, by: &self.by, at: &format!("{at:.6}"), reason: &given.reason };
+            let mut event = question.answer_event(database, &dated);
+            if let Some(latest) = ahead {
+                event.set("recorded_at", today.clone().into());
+                recorded.misdated.push((given.place(), latest));
+            }
+            events.push(event);
+            recorded
+                .answers
+                .push((question, Standing { answer: said, by, reason, at: Some(at), place: None }));
+        }
         if let Some(ledger) = &mut self.ledger {
             ledger.append(&events).and_then(|()| ledger.adopt())?;
         }
-        let (new, repeated) = (events.len(), fitted.len() - events.len());
-        Ok(Recorded { events: events.iter().map(|event| format!("{event}\n")).collect(), new, repeated })
+        recorded.events = events.iter().map(|event| format!("{event}\n")).collect();
+        (recorded.new, recorded.corrections) = (recorded.answers.len(), recorded.claims.len());
+        Ok(recorded)
     }
-}
-
-/// A question, one of the answers that it allows, and how that was given.
-type Fitted<'a> = (QuestionKey, &'a str, &'a Answer);
-
-/// They come in an order that no sorting of a sheet changes.
-fn fit_all<'a>(answers: &'a [Answer], evaluation: &'a Evaluation) -> Result<Vec<Fitted<'a>>, Error> {
-    let database = evaluation.database();
-    let with_id = |question: QuestionKey| (question.id(database), question);
-    let mut known: HashMap<_, _> =
-        open_questions(evaluation)?.into_iter().map(|open| with_id(open.question)).collect();
-    if answers.iter().any(|given| !known.contains_key(&given.id)) {
-        known.extend(earlier_questions(database).into_iter().map(with_id));
-    }
-    let (mut fitted, mut faults) = (BTreeMap::new(), Vec::new());
-    for given in answers {
-        let fault = match fit(given, &known, database) {
-            Ok((question, answer)) => match fitted.entry(&given.id).or_insert((question, answer, given)) {
-                (_, earlier, _) if *earlier == answer => continue,
-                (_, earlier, other) => {
-                    let other =
-                        other.row.as_ref().map_or("another".into(), |(_, line)| format!("line {line}"));
-                    format!("{other} answers `{earlier}` to the same question")
-                }
-            },
-            Err(fault) => fault,
-        };
-        faults.push(format!("\n  {}: {fault}", given.place()));
-    }
-    if !faults.is_empty() {
-        let (count, shown) =
-            (counted(faults.len(), "bad row"), faults[..faults.len().min(MOST_FAULTS)].concat());
-        return Err(Error::input(format!("nothing was recorded, because of {count}{shown}")));
-    }
-    Ok(fitted.into_values().collect())
-}
-
-fn fit<'d>(
-    given: &Answer,
-    known: &HashMap<String, QuestionKey>,
-    database: &'d Database,
-) -> Result<(QuestionKey, &'d str), String> {
-    let question = known.get(&given.id).ok_or_else(|| match given.id.as_str() {
-        "" => "the row has an answer but no `id`".to_owned(),
-        id => {
-            format!("no question has the id `{}`; are these the logs and rules of `ask`?", shortened(id, 40))
-        }
-    })?;
-    let allowed = question.declared(database).answers();
-    Ok((
-        question.clone(),
-        listed_answer(&given.answer, allowed).ok_or_else(|| unlisted(&given.answer, allowed))?,
-    ))
 }

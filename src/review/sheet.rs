@@ -1,4 +1,4 @@
-//! The questions as CSV. Only `id`, `answer` and `reason` are read back, so a spreadsheet may do what it
+//! The questions as CSV. Only `id` and what a person fills in are read back, so a spreadsheet may do what it
 //! likes to the rest.
 
 use std::io::{self, Cursor, Read, Write};
@@ -9,6 +9,7 @@ use hashbrown::HashSet;
 use regex::bytes::Regex;
 use words::{counted, printable, shortened, with_marked_breaks};
 
+use super::open::RIVAL_APPROVED;
 use super::{Answer, Question};
 use crate::files::{
     Delimited, Fault, Json, Stream, open_stream, spreadsheet_safe, unmarked, write_atomically,
@@ -16,8 +17,22 @@ use crate::files::{
 use crate::limits::{MIB, RECORD_BYTES};
 use crate::{Error, Input, Options};
 
-const HEADER: [&str; 11] =
-    ["id", "question", "passage", "allowed", "answer", "reason", "settles", "claims", "name", "key", "cause"];
+const HEADER: [&str; 13] = [
+    "id",
+    "question",
+    "passage",
+    "allowed",
+    "answer",
+    "reason",
+    "settles",
+    "claims",
+    "name",
+    "key",
+    "cause",
+    "correction",
+    "corrected_quote",
+];
+const READ: [&str; 6] = ["id", "answer", "reason", "correction", "corrected_quote", "reviewer"];
 
 /// A spreadsheet breaks a row at a cell of more than 32,767 characters.
 const MOST_CHARACTERS: usize = 15_000;
@@ -26,10 +41,14 @@ const MOST_CLAIMS: usize = 20;
 /// The answers in a sheet that somebody filled in.
 #[non_exhaustive]
 pub struct FilledSheet {
-    /// One for each row whose `answer` is not empty.
+    /// One for each row with an answer or a correction.
     pub answers: Vec<Answer>,
     /// How many other rows there are.
     pub empty_rows: usize,
+    /// The names that those answers have in the column `reviewer`, each once.
+    pub reviewers: Vec<String>,
+    /// The rows that have a reason and nothing else.
+    unanswered: Vec<Answer>,
 }
 
 /// Writes questions as the CSV that `ask` prints.
@@ -52,6 +71,8 @@ pub fn write_sheet(questions: &[Question], out: &mut dyn Write) -> io::Result<()
             name,
             &Json::object(key.iter().map(|(name, text)| (name.as_str(), text.as_str().into()))).to_string(),
             cause,
+            "",
+            "",
         ];
         let safe = |cell| spreadsheet_safe(&printable(&shortened(cell, MOST_CHARACTERS))).into_owned();
         table.write_record(cells.map(safe))?;
@@ -76,14 +97,15 @@ fn protect_answers(path: &Path, questions: &[Question]) -> Result<(), Error> {
     let Some(Ok(bytes)) = path.is_file().then(|| std::fs::read(path)) else { return Ok(()) };
     let has_questions = first_question_line(&bytes).is_some();
     let filled: HashSet<String> = match read(Box::new(Cursor::new(bytes)), "", None) {
-        Ok(sheet) => sheet.answers.into_iter().map(|row| row.id).collect(),
+        Ok(sheet) => sheet.answers.into_iter().chain(sheet.unanswered).map(|row| row.id).collect(),
         Err(fault) if has_questions => {
             let fault = fault.in_file(path.display());
             return Err(Error::input(format!("write to another file, since this may hold answers: {fault}")));
         }
         Err(_) => return Ok(()),
     };
-    let is_unrecorded = |open: &&Question| open.cause != "conflict" && filled.contains(&open.id);
+    let is_unrecorded =
+        |open: &&Question| !["conflict", RIVAL_APPROVED].contains(&open.cause) && filled.contains(&open.id);
     match questions.iter().filter(is_unrecorded).count() {
         0 => Ok(()),
         count => Err(Error::input(format!(
@@ -101,6 +123,28 @@ impl FilledSheet {
         let filled =
             sheet.open().map_err(Fault::from).and_then(|raw| read(raw, &name, options.read.encoding));
         filled.map_err(|fault| Error::input(fault.in_file(&name)))
+    }
+
+    /// One for each reason that cannot be recorded, since its row has no answer.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.unanswered.iter().map(|row| {
+            format!(
+                "{}: the reason `{}` has no answer, so it is not recorded",
+                row.place(),
+                shortened(&row.reason, 200)
+            )
+        })
+    }
+
+    fn add(&mut self, row: Answer, reviewer: String) {
+        if row.answer.is_empty() && !row.corrects() {
+            self.empty_rows += 1;
+            return self.unanswered.extend(Some(row).filter(|row| !row.reason.is_empty()));
+        }
+        self.answers.push(row);
+        if !reviewer.is_empty() && !self.reviewers.contains(&reviewer) {
+            self.reviewers.push(reviewer);
+        }
     }
 }
 
@@ -128,23 +172,24 @@ fn read(raw: Stream, name: &str, encoding: Option<&'static Encoding>) -> Result<
     if let Some(line) = first_question.filter(|&line| line < table.header_line) {
         return Err(Fault::at(line, "a question stands above the header; move the header to the top"));
     }
-    let columns = [table.position("id")?, table.position("answer")?, table.position("reason")?];
-    let (mut filled, mut rows) = (Vec::new(), 0);
+    let columns = READ.into_iter().map(|name| table.position(name)).collect::<Result<Vec<_>, _>>()?;
+    let (answers, reviewers, unanswered) = Default::default();
+    let mut sheet = FilledSheet { answers, empty_rows: 0, reviewers, unanswered };
     while let Some(line) = table.next_row()? {
         // A row may lack its empty last cells, but one with more than the header has slipped.
         if table.cells().count() > table.header.len() {
             table.check_width().map_err(|cause| Fault::at(line, cause))?;
         }
-        let [id, answer, reason] =
-            columns.map(|at| at.map_or("", |at| unmarked(table.cell(at).trim())).to_owned());
-        if is_guessed && !(answer.is_ascii() && reason.is_ascii()) {
+        let cells: [String; READ.len()] = std::array::from_fn(|column| {
+            columns[column].map_or("", |at| unmarked(table.cell(at).trim())).to_owned()
+        });
+        if is_guessed && !cells[1..].iter().all(|cell| cell.is_ascii()) {
             let cause = "this row is not UTF-8; name its encoding, as in `--encoding windows-1252`";
             return Err(Fault::at(line, cause));
         }
-        rows += 1;
-        if !answer.is_empty() {
-            filled.push(Answer { id: id.to_lowercase(), answer, reason, row: Some((name.to_owned(), line)) });
-        }
+        let [id, answer, reason, value, quote, reviewer] = cells;
+        let (id, row) = (id.to_lowercase(), Some((name.to_owned(), line)));
+        sheet.add(Answer { id, answer, reason, correction: [value, quote], row }, reviewer);
     }
-    Ok(FilledSheet { empty_rows: rows - filled.len(), answers: filled })
+    Ok(sheet)
 }

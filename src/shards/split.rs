@@ -52,8 +52,12 @@ impl Plan {
     fn send(&self, tie: Tie, row: Row, rows: &mut Vec<Row>) {
         let row = match tie {
             Tie::Source { id } => Row { role: Role::Source, group: self.group_of(id), ..row },
-            Tie::Receipt { request } => Row { group: self.group_of(request), ..row },
-            Tie::Answer { digest } => Row { group: self.group_of(digest), ..row },
+            Tie::Answer { digest, request } if request.is_empty() => {
+                Row { group: self.group_of(digest), ..row }
+            }
+            Tie::Receipt { request } | Tie::Answer { request, .. } => {
+                Row { group: self.group_of(request), ..row }
+            }
             Tie::Request { id, retry_of } => {
                 let key = request_key(&id);
                 if !retry_of.is_empty() {

@@ -50,7 +50,8 @@ impl Evaluation {
         let program = self.database().program();
         let is_answerable =
             |name: &String| program.find(name).is_some_and(|id| !program.relations[id].is_built_in);
-        Overview { page, has_questions: summary.counts.needs.keys().any(is_answerable) }
+        let is_asked_again = !self.reviews.approved_rivals.is_empty();
+        Overview { page, has_questions: is_asked_again || summary.counts.needs.keys().any(is_answerable) }
     }
 }
 

@@ -47,7 +47,7 @@ class Project:
 
     def save_answers(self):
         """Firefox reports no download of a blob, so this waits for the whole file."""
-        self.page.get_by_role("button", name="Save answers").press("Enter")
+        self.page.get_by_role("button", name="Save answers").click()
         size = len(self.page.locator("#save-notice textarea").input_value().encode())
         for _ in range(300):
             whole = [

@@ -125,6 +125,11 @@ def test_approving_both_rivals_is_warned_of_and_asked_again(project):
     expect(page.get_by_text("is approved too")).to_have_count(0)
     approve(page, 1)
     expect(page.get_by_text("is approved too")).to_have_count(2)
+    project.record_answers()
+    project.run("report", "log.jsonl", "answers.jsonl", "--rules", "policy.dl", "-o", "report.html")
+    page.reload()
+    expect(page.get_by_text("ada said approved")).to_have_count(2)
+    expect(page.locator("#answer-count")).to_have_text("0 of 2 answered")
 
 
 def test_other_values_show_only_where_one_is_allowed(project):
@@ -133,3 +138,16 @@ def test_other_values_show_only_where_one_is_allowed(project):
     expect(page.locator(".question")).to_have_count(4)
     expect(page.locator(".question", has_text="Other claims give")).to_contain_text(["the p of"] * 2)
     expect(page.get_by_text("Other claims give")).to_have_count(2)
+
+
+def test_a_refused_value_is_corrected_in_its_panel(project):
+    page = project.open_fixture("hiring", "claims?claim=r1%232")
+    page.get_by_text("Correct the value").click()
+    page.get_by_label("Right value").fill("1")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.type("2")
+    page.locator("#panel").get_by_role("link", name="Questions").click()
+    expect(page.locator("#corrections li")).to_have_text("r1#2 team size: 20 → 12")
+    page.get_by_label("Your name").fill("ada")
+    [correction] = [one for one in project.record_answers().values() if one["origin"] == "person"]
+    assert (correction["status"], correction["quote"]) == ("accepted", "a team lead of 12 people")

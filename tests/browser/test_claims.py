@@ -44,7 +44,7 @@ def test_the_keyboard_reaches_a_proof_and_comes_back(project):
     expect(page.locator("#panel-title")).to_contain_text("years of experience: 8")
     permitted = page.locator("#panel code", has_text='permitted("r1#1")')
     expect(permitted).to_have_count(0)
-    for key in [*["Tab"] * 4, "Enter"]:
+    for key in [*["Tab"] * 5, "Enter"]:
         page.keyboard.press(key)
     expect(permitted).to_be_visible()
     page.keyboard.press("Escape")

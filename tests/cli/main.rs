@@ -2,10 +2,12 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "a test fails by panicking")]
 
+mod answers;
 mod ask;
 mod audit;
 mod cite;
 mod columns;
+mod corrections;
 mod coverage;
 mod diff;
 mod eval;

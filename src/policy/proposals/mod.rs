@@ -32,6 +32,6 @@ pub fn claim_columns(origin: Origin) -> &'static [&'static str] {
     match origin {
         Origin::Derived => &ALL[..3],
         Origin::Guard | Origin::Advisory => &ALL[..6],
-        Origin::Fallback | Origin::Model => &ALL,
+        Origin::Fallback | Origin::Model | Origin::Person => &ALL,
     }
 }

@@ -167,7 +167,7 @@ impl Checker<'_> {
             Origin::Guard => self.guard(rule, is_unprompted),
             Origin::Fallback => self.fallback(rule),
             Origin::Derived => self.derived(rule),
-            Origin::Advisory | Origin::Model => None,
+            Origin::Advisory | Origin::Model | Origin::Person => None,
         }
     }
 
@@ -243,7 +243,7 @@ impl Checker<'_> {
             let shape = match origin_of(&self.program.relations[atom.relation])? {
                 Origin::Advisory => Shape::DecidesInstead,
                 Origin::Fallback | Origin::Derived => Shape::Discards,
-                Origin::Guard | Origin::Model => return None,
+                Origin::Guard | Origin::Model | Origin::Person => return None,
             };
             let error =
                 shape.error(literal.span, format!("a verdict depends on {}", self.title(atom.relation)));

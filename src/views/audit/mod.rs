@@ -5,6 +5,7 @@
 
 mod chances;
 mod fields;
+mod people;
 mod rate;
 mod receipts;
 mod refusals;
@@ -48,6 +49,7 @@ pub struct Findings {
     pub unread_sources: Cases,
     pub without_receipt: Vec<receipts::Suspects>,
     pub refusals: Vec<refusals::Refusal>,
+    pub by_people: Vec<people::Intervention>,
 }
 
 /// Prompts or models side by side.
@@ -134,6 +136,7 @@ impl Findings {
             unread_sources: stages::unread_sources(scope),
             without_receipt: receipts::without_receipt(scope),
             refusals: refusals::by_reason(scope),
+            by_people: people::interventions(scope),
         }
     }
 }

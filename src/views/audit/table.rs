@@ -3,6 +3,7 @@
 use serde::Serialize;
 use words::{counted, shortened};
 
+use super::people::Intervention;
 use super::rate::percent;
 use super::receipts::Suspects;
 use super::refusals::Refusal;
@@ -99,6 +100,13 @@ impl Audit {
                     |all| &all.refusals,
                     |refusal| (&refusal.reason, ""),
                     refusal_rows,
+                ),
+                section(
+                    "Overruled by people",
+                    &columns,
+                    |all| &all.by_people,
+                    |one| (one.kind, ""),
+                    people_rows,
                 ),
             ],
         }
@@ -232,6 +240,10 @@ fn refusal_rows(refusal: &Refusal, across: &Across<Refusal>) -> Vec<Row> {
         });
     }
     rows
+}
+
+fn people_rows(one: &Intervention, across: &Across<Intervention>) -> Vec<Row> {
+    vec![cases_row(0, one.kind, across, |one| &one.cases), row(1, "accepted", across, |one| one.accepted)]
 }
 
 fn heading(label: String) -> Row {

@@ -85,7 +85,7 @@ pub fn describe(
         remedies.dedup();
         let diff = search.found().into_iter().flat_map(|near| &near.words);
         let review = QuestionKey::review_of(&log.claims[position], database);
-        let said = review.iter().flat_map(|review| review.said(database));
+        let said = review.iter().flat_map(|review| review.standing(database));
         let has_one_value = single_valued.contains(&Value::from(log.claims[position].property));
         claims.push(Claim {
             position,
@@ -109,7 +109,7 @@ pub fn describe(
             occurrences: found.count,
             path: verdict.path.map(|path| texts.add(path)),
             sought: found.searched,
-            approved: said.into_iter().any(|[_, answer]| answer == "approved"),
+            approved: said.into_iter().any(|one| one.answer.plain(&log.symbols) == "approved"),
             review: review.map(|review| review.id(database)),
             meaning: has_one_value.then(|| texts.add(&meaning(verdict.value))),
             fields: fields.map(|(name, value)| [texts.add(name), texts.add(value)]).collect(),

@@ -29,6 +29,7 @@ pub fn describe(
     claims: &[Claim],
     texts: &mut Texts,
 ) -> Vec<Question> {
+    let log = database.log();
     let place = |position: usize| claims.binary_search_by_key(&position, |claim| claim.position).ok();
     let of_question = |open: &OpenQuestion| Question {
         id: open.question.id(database),
@@ -41,7 +42,11 @@ pub fn describe(
             .map(|answer| texts.add_whole(answer))
             .collect(),
         cause: open.cause,
-        said: open.question.said(database).into_iter().map(|one| texts.add_all(one)).collect(),
+        said: (open.question.standing(database).iter())
+            .map(|one| {
+                texts.add_all([log.text(one.by), &one.answer.plain(&log.symbols), log.text(one.reason)])
+            })
+            .collect(),
         settles: open.claims.len(),
         claims: open.claims.iter().copied().filter_map(place).collect(),
         about: open.own_claim(database).and_then(place),

@@ -124,6 +124,17 @@ impl<'m> NeedFinder<'m> {
         let program = &self.prover.model.program;
         let mut edges = Edges::default();
         match node {
+            // An answer that is only possibly on record waits for one that is.
+            Node::Rows(relation, columns)
+                if let Kind::Answered(question) = program.relations[*relation].kind =>
+            {
+                let (model, table) = (self.prover.model, self.prover.model.table(*relation));
+                let key = |row| &table.row(row)[..program.relations[question].key().len()];
+                edges.needs.extend(table.matching(columns).filter_map(|row| {
+                    let cause = model.answer(question, key(row)).err()?;
+                    Some(Need { wanted: Wanted::Answer { question, key: key(row).into() }, cause })
+                }));
+            }
             Node::Rows(relation, columns) if program.relations[*relation].kind == Kind::Input => {
                 let (host, table) = (&self.prover.model.host, self.prover.model.table(*relation));
                 edges

@@ -54,6 +54,7 @@ function describeClaim(claim) {
     element("div.heading", element("h3", "Evidence"), inSource),
     evidence(claim),
     claim.status === "unknown" && [element("h3", "What would settle it"), prospects(claim)],
+    correctionForm(claim, { withReason: true }),
     element("div.heading", element("h3", "Proof"), claim.packed.roots && button(".link", () => unfoldAll(trees), "Unfold all")),
     trees,
     claim.packed.roots && element("p.remark", "✓ marks a condition that is met, ✕ one that is not, and ? one that is open."),

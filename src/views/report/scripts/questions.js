@@ -28,6 +28,7 @@ function questionCard(question) {
     about && [element("p.quiet", "From ", isolated(about.sourceId || "no source")), evidence(about), otherValues(about)],
     element("div.choices", [...question.allowed, ""].map((answer) => choice(id, answer)), entryField("Reason", id, "reason")),
     about?.review === id && live(element("div", { role: "status" }), (box) => fill(box, rivalWarning(about))),
+    about && correctionForm(about, { withReason: about.review !== id }),
     element("p.quiet", settles ? `It holds back ${counted(settles, "claim")}:` : "It holds back a call.", waiting),
   );
 }

@@ -2,7 +2,14 @@
 
 const hasUnsavedAnswers = () => entries().length > 0 && (store.values.get("changed") || !store.isKept);
 
-const tell = (tone, ...words) => fill(byId("save-notice"), element(`div.notice.${tone}`, words));
+/** It shows in the bar, which is always in view. */
+function tell(tone, ...words) {
+  const dismiss = () => {
+    fill(byId("save-notice"));
+    byId("save-answers").focus();
+  };
+  fill(byId("save-notice"), element(`div.notice.${tone}`, button(".link", dismiss, "Dismiss"), words));
+}
 
 const shellWord = (word) => (/^[\p{L}\p{N}_.@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
@@ -45,7 +52,6 @@ byId("save-answers").onclick = () => {
     element("details", element("summary", "No file? Copy its text"), element("textarea", { readOnly: true, rows: 6, value: sheet, ariaLabel: "The text of answers.csv" })),
   );
   refresh();
-  byId("save-notice").scrollIntoView({ block: "nearest" });
 };
 
 /** What is on the page already stays, since it is the later work. */
