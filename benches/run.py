@@ -195,6 +195,16 @@ def scaling(bench: Bench) -> Iterator[Result]:
         yield Result(f"{size:,} {name} against a tenth", f"{large}; {small}", growth, "×", 12)
 
 
+def records(bench: Bench) -> Iterator[Result]:
+    sizes = [1000, 10_000]
+    folders = [bench.input(workloads.record, leaves) for leaves in sizes]
+    small, large = bench.side_by_side(*(evaluate(it / "record.json", "--against", it / "list.txt") for it in folders))
+    for run, leaves in zip([small, large], sizes, strict=True):
+        expect(json.loads(run.output)["claims"]["accepted"] == leaves, "not every leaf was accepted")
+    yield Result("a record of 1,000 leaves without quotes, over 200 pages", str(small), small.seconds, " s", 1)
+    yield Result("10,000 leaves against a tenth", f"{large}; {small}", large.seconds / small.seconds, "×", 12)
+
+
 def build() -> None:
     cargo: list[str | Path] = ["cargo", "build", "--release", "--locked"]
     subprocess.run(cargo, cwd=ROOT, check=True)
@@ -205,7 +215,7 @@ def build() -> None:
 
 
 def main() -> int:
-    groups = {group.__name__: group for group in [policy, recursion, logs, scaling]}
+    groups = {group.__name__: group for group in [policy, recursion, logs, records, scaling]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=groups, action="append", help="run just this group")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each command (default: 3)")

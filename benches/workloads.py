@@ -10,6 +10,7 @@ Event = dict[str, object]
 
 CLAIMS_PER_SOURCE = 20
 QUOTE_WORDS = 12
+ROWS_PER_PAGE = 20
 
 
 def write_tsv(file: Path, header: str, rows: Iterable[Iterable[object]]) -> None:
@@ -158,3 +159,31 @@ def ellipses(file: Path, pieces: int) -> None:
         for end in ["and", "forth"]
     ]
     write_events(file, [source, *claims])
+
+
+def record(folder: Path, leaves: int) -> None:
+    """A price list of 200 pages, half of it prose, and a record without quotes of some of its rows."""
+    prose, random = Prose(), Random(0)
+    rows = [
+        {
+            "item": " ".join(prose.words(3)),
+            "shipped": f"2024-{random.randint(1, 12):02}-{random.randint(13, 28)}",
+            "count": random.randint(1, 9),
+            "price": random.randint(100, 999_999) / 100,
+            "unit": random.choice(["box", "pallet", "piece"]),
+        }
+        for _ in range(200 * ROWS_PER_PAGE)
+    ]
+
+    def page(first: int) -> str:
+        table = (
+            "{item}\t{2}.{1}.{0}\t{count}\t${price:,.2f}\t{unit}".format(*str(row["shipped"]).split("-"), **row)
+            for row in rows[first : first + ROWS_PER_PAGE]
+        )
+        return "\n".join([*(" ".join(line) + "." for line in prose.lines(20)), *table, ""])
+
+    folder.mkdir(parents=True, exist_ok=True)
+    pages = map(page, range(0, len(rows), ROWS_PER_PAGE))
+    (folder / "list.txt").write_text("\f".join(pages), encoding="utf-8")
+    elements = leaves // len(rows[0])
+    write_events(folder / "record.json", [{"rows": rows[:: len(rows) // elements][:elements]}])

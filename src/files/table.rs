@@ -52,6 +52,23 @@ impl<'a> Table<'a> {
         Self::of(open_stream(raw, encoding)?, headers, &name_and_extension(path).unwrap_or_default().1)
     }
 
+    /// The cells of `columns` in a file. For the one column `json`, a `.json` file is a single cell.
+    pub fn batches_of(
+        path: &Path,
+        columns: &'a [&'a str],
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Batches<'a>, Fault> {
+        if columns != ["json"] || path.extension().is_none_or(|extension| extension != "json") {
+            return Self::open(path, &[columns], encoding)?.batches(columns);
+        }
+        let (text, mut batch) = (super::read_text(path)?, TextRows::default());
+        batch.push(
+            1,
+            [Json::parse(&text).map_err(|cause| Fault::whole(cause.to_string()))?.to_string().as_str()],
+        );
+        Ok(Box::new(std::iter::once(Ok(batch))))
+    }
+
     /// The content tells JSON from rows, whose header is the row with the first of `headers` that any has.
     pub fn of(text: Stream<'a>, headers: &[&[&str]], extension: &str) -> Result<Self, Fault> {
         let (head, text) = peek(text, HEAD_BYTES)?;

@@ -26,7 +26,7 @@ pub use options::{Format, ReadOptions};
 pub use pieces::{Piece, Tie, split};
 pub use read::{ReadError, read};
 #[cfg(feature = "tools")]
-pub use {calls::Response, calls::TOKEN_FIELDS, formats::read_response};
+pub use {calls::Response, calls::TOKEN_FIELDS, formats::read_response, mapping::Shape};
 
 #[cfg(test)]
 mod tests;

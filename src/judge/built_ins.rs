@@ -7,7 +7,7 @@ use evidence::{Span, is_empty_quote, sentence};
 
 use super::measure::Measured;
 use super::status::statuses;
-use super::value_rows;
+use super::{leaves, value_rows};
 use crate::files::Json;
 use crate::log::{Claim, Expects, Fields, Log, Outcome, Place, Request, find_json, pairs};
 use crate::policy::dialect::{BuiltIn, REFUSE};
@@ -77,6 +77,10 @@ pub fn rows(relation: BuiltIn, measured: &Measured, model: &Model) -> Option<Tab
             let Claim { id, request, subject, property, value, quote, source, revision, origin, .. } = *claim;
             [id, request, subject, property, value, quote, source, revision, word(origin.into()).symbol()]
         })),
+        BuiltIn::Leaf => leaves::leaves(&measured.log),
+        BuiltIn::Within => leaves::within(&measured.log),
+        BuiltIn::RowMatch => leaves::row_matches(measured),
+        BuiltIn::Searched => table(claims.iter().filter(|claim| claim.is_searched).map(|claim| [claim.id])),
         BuiltIn::ClaimField => fields(claims.iter().map(|claim| (claim.id, &claim.fields))),
         BuiltIn::Proposal if measured.proposed.rows.is_empty() => Table::new(3),
         BuiltIn::Proposal => table(claims.iter().filter_map(|claim| {
@@ -136,6 +140,10 @@ pub fn place(relation: BuiltIn, row: &[Value], measured: &Measured) -> Option<Pl
         | BuiltIn::ReplyFault
         | BuiltIn::Outcome => Some(measured.request(id)?.receipt.as_ref()?.place),
         BuiltIn::Claim
+        | BuiltIn::Leaf
+        | BuiltIn::Within
+        | BuiltIn::RowMatch
+        | BuiltIn::Searched
         | BuiltIn::ClaimField
         | BuiltIn::Proposal
         | BuiltIn::Unquoted

@@ -13,6 +13,7 @@ use super::answers::Answers;
 use super::built_ins::rows;
 use super::judges::Judges;
 use super::measure::Measured;
+use super::search::Search;
 use crate::log::{Origin, Outcome};
 use crate::policy::dialect::{BuiltIn, HEADS};
 use crate::policy::proposals::origin_of;
@@ -39,10 +40,11 @@ impl LogHost {
     pub fn new(
         program: &Program,
         tables: Tables,
-        measured: Measured,
+        mut measured: Measured,
         answers: Answers,
         judges: Judges,
     ) -> Self {
+        measured.search = Arc::new(Search::new(program, &tables, &measured.log));
         let symbols = &measured.log.symbols;
         Self {
             tables,

@@ -1,6 +1,6 @@
 //! A log with its events found by id, and its evidence measured once, when first asked for.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use datalog::symbols::Sym;
 use evidence::{
@@ -10,6 +10,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::proposals::Proposed;
+use super::search::{Places, Search};
 use crate::log::{Claim, Log, Request, Source};
 
 const NONE: u32 = u32::MAX;
@@ -22,6 +23,7 @@ pub type QuoteMatches = Vec<Option<QuoteMatch>>;
 pub struct Measured {
     pub log: Log,
     pub proposed: Proposed,
+    pub search: Arc<Search>,
     /// By symbol: the position of the claim, and of the request, with that id.
     claims: Vec<u32>,
     requests: Vec<u32>,
@@ -34,10 +36,15 @@ pub struct Measured {
 
 impl Measured {
     pub fn new(log: Log) -> Self {
-        Self::with_proposed(log, Proposed::default())
+        Self::of(log, Proposed::default(), Arc::default())
     }
 
-    pub fn with_proposed(log: Log, proposed: Proposed) -> Self {
+    /// The same log with other claims: some that rules made, and perhaps fewer of its own.
+    pub fn with_claims(&self, log: Log, proposed: Proposed) -> Self {
+        Self::of(log, proposed, Arc::clone(&self.search))
+    }
+
+    fn of(log: Log, proposed: Proposed, search: Arc<Search>) -> Self {
         let sources = || log.sources.iter().zip(0..);
         let current = sources().filter(|(source, _)| source.is_current == Some(true));
         Self {
@@ -50,6 +57,7 @@ impl Measured {
             values: OnceLock::new(),
             log,
             proposed,
+            search,
         }
     }
 
@@ -88,14 +96,27 @@ impl Measured {
     /// Each quote in its own revision. The first call must come from outside any thread pool.
     #[inline]
     pub fn quotes(&self) -> &QuoteMatches {
-        self.quotes.get_or_init(|| self.match_all(|claim| self.sources.get(&(claim.source, claim.revision))))
+        self.quotes.get_or_init(|| {
+            self.match_all(|claim| self.sources.get(&(claim.source, claim.revision)), self.places())
+        })
+    }
+
+    /// Where a search found the values of claims in their own revisions. As for [`Self::quotes`].
+    pub fn places(&self) -> &Places {
+        self.search
+            .places
+            .get_or_init(|| self.search.run(&self.log, |claim| self.source(claim.source, claim.revision)))
     }
 
     /// Each quote of a revision that is not the current one, in the current one. As for [`Self::quotes`].
     pub fn stale_quotes(&self) -> &QuoteMatches {
         self.stale_quotes.get_or_init(|| {
             let is_other = |claim: &Claim, at: u32| self.log.sources[at as usize].revision != claim.revision;
-            self.match_all(|claim| self.current_sources.get(&claim.source).filter(|&&at| is_other(claim, at)))
+            let current =
+                |claim: &Claim| self.current_sources.get(&claim.source).filter(|&&at| is_other(claim, at));
+            let places =
+                self.search.run(&self.log, |claim| current(claim).map(|&at| &self.log.sources[at as usize]));
+            self.match_all(current, &places)
         })
     }
 
@@ -131,14 +152,25 @@ impl Measured {
     }
 
     /// Looks for all quotes of a source at once, so that it is prepared at most once.
-    fn match_all<'a>(&'a self, source_of: impl Fn(&Claim) -> Option<&'a u32>) -> QuoteMatches {
+    fn match_all<'a>(
+        &'a self,
+        source_of: impl Fn(&Claim) -> Option<&'a u32>,
+        places: &Places,
+    ) -> QuoteMatches {
         let Log { claims, sources, .. } = &self.log;
         let mut matches = vec![None; claims.len()];
         let mut pairs: Vec<(u32, u32)> = Vec::new();
         for (claim, position) in claims.iter().zip(0..) {
             match source_of(claim).filter(|&&source| sources[source as usize].text.is_ok()) {
+                Some(_)
+                    if claim.is_searched && (claim.quote.is_empty() || places.contains_key(&claim.id)) =>
+                {
+                    let absent = QuoteMatch { level: QuoteLevel::Absent, span: None, count: 0 };
+                    matches[position as usize] =
+                        Some(places.get(&claim.id).map_or(absent, |place| place.found));
+                }
                 Some(&source) => pairs.push((source, position)),
-                None if is_empty_quote(self.log.text(claim.quote)) => {
+                None if !claim.is_searched && is_empty_quote(self.log.text(claim.quote)) => {
                     matches[position as usize] =
                         Some(QuoteMatch { level: QuoteLevel::Empty, span: None, count: 0 });
                 }

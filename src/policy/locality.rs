@@ -45,6 +45,10 @@ fn access(name: &str) -> (Columns, Columns) {
         "claim_field" | "quote_span" | "quote_context" | "quote_match" | "current_match" | "value_match"
         | "proposal" | "unquoted" | "value_reading" | "value_doubt" | "bracketed_value"
         | "spelling_match" => (&[("claim", CLAIM)], &[]),
+        // A record is in one shard with all of its elements.
+        "leaf" => (&[("claim", CLAIM), ("record", SUBJECT)], &[("claim", CLAIM), ("record", SUBJECT)]),
+        "within" => (&[("claim", CLAIM), ("subject", SUBJECT)], &[("claim", CLAIM), ("subject", SUBJECT)]),
+        "searched" | "row_match" => (&[("claim", CLAIM)], &[]),
         "request" => (&[("id", REQUEST)], &[]),
         "shown" => (&[("request", REQUEST)], &[("source", SOURCE)]),
         "lists_inputs" | "request_field" | "request_arg" | "receipt" | "receipt_field" | "outcome"

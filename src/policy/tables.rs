@@ -67,8 +67,7 @@ impl Tables {
             let relation = input_named(&name, program).map_err(fault)?;
             let columns = &program.relations[relation].columns;
             let names: Vec<&str> = program.relations[relation].column_names().collect();
-            files::Table::open(&file, &[&names], encoding)
-                .and_then(|table| table.batches(&names))
+            files::Table::batches_of(&file, &names, encoding)
                 .and_then(|batches| self.add(relation, columns, file.display().to_string(), batches, symbols))
                 .map_err(|fault| Error::input(fault.in_file(file.display())))?;
         }

@@ -1,9 +1,12 @@
 //! The last stage: one run of the engine for all subjects of a shard.
 
+use std::collections::BTreeSet;
+
 use datalog::symbols::Sym;
 use hashbrown::HashSet;
 
 use super::Plan;
+use super::elements::check_elements;
 use super::row::{Lines, Role, Row};
 use crate::log::{Expects, Log};
 use crate::{Error, Evaluation, Policy};
@@ -15,13 +18,19 @@ impl Plan {
         let keep_own = |log: &mut Log| self.keep_own_claims(shard, log);
         let judged =
             Policy::clone(&self.policy).open_edited(&lines.input(), &self.options, keep_own)?.judge()?;
+        let log = judged.log();
+        check_elements(rows, log)?;
 
         // A request may be in several shards, so it was counted where it was routed.
         let mut summary = judged.summary();
         summary.counts.requests.clear();
         summary.requests_lacking.clear();
         summary.bad_items = 0;
-        summary.missing_values.retain(|missing| self.group_of(&missing.subject) == shard);
+        let elements: BTreeSet<&str> =
+            log.claims.iter().filter(|it| it.element > 0).map(|it| log.text(it.subject)).collect();
+        summary
+            .missing_values
+            .retain(|it| elements.contains(&*it.subject) || self.group_of(&it.subject) == shard);
         let counts = Row::new(Role::Counts, serde_json::to_string(&summary).map_err(Error::input)?);
         let warnings = judged.warnings().into_iter().map(|it| Row::new(Role::Warning, lines.relocate(&it)));
         let reports = warnings.chain([counts]).collect();
@@ -30,12 +39,13 @@ impl Plan {
 
     /// A reply comes whole, with its claims about other shards' subjects.
     fn keep_own_claims(&self, shard: u32, log: &mut Log) {
-        let symbols = &log.symbols;
-        log.claims.retain(|claim| !self.is_contested(symbols.text(claim.id)));
-        let mut only_elsewhere: HashSet<Sym> = (log.claims)
-            .extract_if(.., |claim| self.group_of(symbols.text(claim.subject)) != shard)
+        let mut claims = std::mem::take(&mut log.claims);
+        claims.retain(|claim| !self.is_contested(log.text(claim.id)));
+        let mut only_elsewhere: HashSet<Sym> = claims
+            .extract_if(.., |claim| self.group_of(log.record_subject(claim)) != shard)
             .map(|claim| claim.request)
             .collect();
+        log.claims = claims;
         log.claims.iter().for_each(|claim| _ = only_elsewhere.remove(&claim.request));
         // Such a request must not pass for one that found nothing in its sources.
         let unnamed = log.requests.iter_mut().filter(|request| request.subject.is_empty());

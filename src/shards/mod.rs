@@ -11,6 +11,7 @@
 //! Each stage reads its rows as a small log, with the code that reads any other. Each is a pure function,
 //! so running it again does no harm. [`Locality`] proves that the policy cannot tell a shard from the whole.
 
+mod elements;
 mod judge;
 pub mod portable;
 mod report;

@@ -41,11 +41,12 @@ impl Plan {
         log.requests.iter().for_each(|request| self.route_request(request, log, &mut routes));
         let bad: BTreeSet<Place> = log.bad_lines.iter().map(|line| line.place).collect();
         for answer in log.answers.iter().filter(|answer| !bad.contains(&answer.place)) {
-            routes.events.extend(self.shards_of(answer, log).map(|shard| (answer.place, shard)));
+            routes.events.extend(self.shards_of(answer, log).into_iter().map(|shard| (answer.place, shard)));
         }
 
         let mut sent: Vec<Row> =
             routes.events.iter().map(|&(at, shard)| lines.at(at).to_shard(shard)).collect();
+        sent.extend(self.announce_elements(log));
         sent.extend(routes.sources.iter().map(|&(source, shard)| {
             let id = log.text(source);
             Row { group: self.group_of(id), key: id.into(), ..Row::new(Role::Want, shard.to_string()) }
@@ -78,12 +79,13 @@ impl Plan {
         // Inputs that differ only in revision may prove to be one, once the source's revisions are known.
         // That source is then the claim's, and perhaps its subject.
         let inputs = request.and_then(|request| request.inputs.as_deref()).unwrap_or_default();
+        let subject = log.record_subject(claim);
         let may_be = inputs
             .first()
             .map(|&(source, _)| source)
-            .filter(|&first| claim.subject.is_empty() && inputs.iter().all(|&(source, _)| source == first));
-        for subject in [claim.subject].into_iter().chain(may_be) {
-            let shard = self.group_of(log.text(subject));
+            .filter(|&first| subject.is_empty() && inputs.iter().all(|&(source, _)| source == first));
+        for subject in [subject].into_iter().chain(may_be.map(|source| log.text(source))) {
+            let shard = self.group_of(subject);
             routes.events.insert((claim.place, shard));
             routes.sources.extend((!claim.source.is_empty()).then_some((claim.source, shard)));
             if let Some(request) = request {
@@ -109,14 +111,13 @@ impl Plan {
         }
     }
 
-    fn shards_of(&self, answer: &Answer, log: &Log) -> std::ops::Range<u32> {
+    fn shards_of(&self, answer: &Answer, log: &Log) -> HashSet<u32> {
         match self.locality.audience(log.text(answer.question), &self.policy.program) {
-            Audience::Nobody => 0..0,
-            Audience::Everybody => 0..self.shards,
+            Audience::Nobody => HashSet::new(),
+            Audience::Everybody => (0..self.shards).collect(),
             Audience::Subject(column) => {
                 let cell = answer.key.iter().find(|&&(name, _)| log.text(name) == column);
-                let shard = self.group_of(cell.map_or("", |&(_, subject)| log.text(subject)));
-                shard..shard + 1
+                self.shards_of_subject(cell.map_or("", |&(_, subject)| log.text(subject)))
             }
         }
     }

@@ -34,6 +34,8 @@ pub enum Role {
     Want,
     /// An event in a shard.
     Event,
+    /// The subject in the text is an element of the record whose subject is the key.
+    Element,
     /// Of events, in hexadecimal. The key is their number.
     Digests,
     /// The text is the cause. The key is that of the event, if other groups must leave it out too.
@@ -48,7 +50,7 @@ impl Role {
         match self {
             Self::Call | Self::Copy | Self::Retry => "route",
             Self::Source | Self::Want => "supply",
-            Self::Event => "judge",
+            Self::Event | Self::Element => "judge",
             Self::Digests => "hash",
             Self::BadLine | Self::Counts | Self::Warning => "report",
         }

@@ -185,6 +185,57 @@ fn shards_give_the_verdicts_the_summary_and_the_errors_of_the_whole_log() {
     });
 }
 
+/// A request for a record of an invoice, and its receipt, as `import` writes them.
+fn record_lines(invoices: usize) -> Vec<String> {
+    let rows = (0..invoices).map(|number| {
+        let lines = json!([{"name": "Hammer", "amount": 20}, {"name": "Saw", "amount": 35 - 15 * (number % 2)}, {"name": "Total"}]);
+        let (text, total) = ("Hammer\t20.00\nSaw\t35.00\nTotal\t55.00", (number % 3 > 0).then_some(55));
+        let reply = json!({"total": total, "lines": lines});
+        json!({"id": format!("r{number}"), "source": format!("docs/{number}"), "source_text": text, "reply": reply}).to_string()
+    });
+    let options =
+        Options::default().map_text("rows.reply = '$.reply'\nreply = { shape = 'record', quote = '$' }");
+    let input = Input::text("rows.jsonl", Vec::from_iter(rows).join("\n"));
+    crate::Conversion::import(&[input], &options).unwrap().lines
+}
+
+#[test]
+fn a_record_is_judged_whole_with_the_answers_about_its_elements() {
+    let policy = policy(
+        r#"adds_up("lines.amount", "total"). required("lines.amount"). required("total"). reviewed("lines.amount")."#,
+    );
+    let (mut lines, options) = (record_lines(6), Options::default());
+    let held = whole(&policy, &lines, &options)
+        .unwrap()
+        .0
+        .into_values()
+        .filter(|it| it["property"] == "lines.amount");
+    let columns = ["subject", "property", "value", "quote", "source", "revision"];
+    lines.extend(held.map(|verdict| {
+        let key = Value::from_iter(columns.map(|column| (column, verdict[column].clone())));
+        json!({"type": "answer", "question": "review", "key": key, "answer": "approved", "by": "a"})
+            .to_string()
+    }));
+    let expected = whole(&policy, &lines, &options).unwrap();
+    assert_eq!(
+        [&expected.0["r2#0"]["status"], &expected.0["r1#0"]["holds"][0]],
+        ["accepted", "does_not_add_up"]
+    );
+    for shards in [1, 3, 16] {
+        assert_eq!(sharded(&policy, &lines, &options, shards).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_claim_about_an_element_of_a_record_is_refused() {
+    let mut lines = record_lines(1);
+    lines.push(
+        json!({"type": "claim", "subject": "docs/0/lines/1", "property": "p", "value": "v"}).to_string(),
+    );
+    let error = sharded(&policy(""), &lines, &Options::default(), 4).unwrap_err().to_string();
+    assert!(error.contains("`docs/0/lines/1` is an element of a record and also a subject"), "{error}");
+}
+
 fn refusal(rules: &str) -> Option<String> {
     Plan::new(Arc::new(policy(rules)), 2, Options::default()).err().map(|error| error.to_string())
 }

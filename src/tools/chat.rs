@@ -7,8 +7,11 @@ use words::listed;
 use crate::files::Json;
 use crate::template::{fill, stray_name};
 
-/// The prompt has its own message, and the others only tell requests apart.
-const NOT_FOR_MODELS: [&str; 4] = ["prompt", "revision", "attempt", "retry_of"];
+/// The column by which a call asks for a record.
+pub const RECORD_SCHEMA: &str = "record_schema";
+
+/// The prompt and the schema have their own places, and the others only tell requests apart.
+const NOT_FOR_MODELS: [&str; 5] = ["prompt", RECORD_SCHEMA, "revision", "attempt", "retry_of"];
 
 /// The body of a request. The row's `prompt` is the system message, and the rest the user's.
 pub fn body(settings: &Json, row: &Json) -> Result<String, String> {
@@ -37,7 +40,12 @@ pub fn body(settings: &Json, row: &Json) -> Result<String, String> {
     let own = [("model", settings.get("model").borrowed()), ("messages", Json::List(messages.collect()))];
     let parameters =
         settings.get("parameters").members().iter().map(|(name, value)| (&**name, value.borrowed()));
-    Ok(Json::object(own.into_iter().chain(parameters)).to_string())
+    let schema = Json::parse(row.get(RECORD_SCHEMA).text()).ok();
+    let format = schema.filter(|_| !settings.get("parameters").has("response_format")).map(|schema| {
+        let named = Json::object([("name", "record".into()), ("schema", schema)]);
+        ("response_format", Json::object([("type", "json_schema".into()), ("json_schema", named)]))
+    });
+    Ok(Json::object(own.into_iter().chain(format).chain(parameters)).to_string())
 }
 
 /// Given JSON, a small model echoes it, and has to quote a text whose line breaks are escaped.

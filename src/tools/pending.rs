@@ -12,6 +12,7 @@ use words::counted;
 use super::config::{Tool, Tools, Way};
 use super::{chat, judging};
 use crate::files::Json;
+use crate::import::Shape;
 use crate::judge::Database;
 use crate::judge::calls::{CALL, wanted_calls};
 use crate::log::{Outcome, Request};
@@ -136,11 +137,18 @@ impl<'t> Pending<'t> {
 
     /// Fails if the call could not even be tried, which must be known before its request is written.
     pub fn check(&self) -> Result<(), Error> {
+        self.shape().map_err(|cause| Error::input(format!("cannot ask for a record: {cause}")))?;
         let Way::Endpoint(endpoint) = &self.tool.way else { return Ok(()) };
         let checked = endpoint.key().and_then(|_| chat::body(&self.tool.settings, &self.row));
         checked
             .map(drop)
             .map_err(|cause| Error::input(format!("cannot use the tool `{}`: {cause}", self.tool.name)))
+    }
+
+    /// How the reply is to be read, if the call asks for a record.
+    pub fn shape(&self) -> Result<Option<Shape>, String> {
+        let schema = self.row.get(chat::RECORD_SCHEMA).scalar().filter(|_| self.expects == "claims");
+        schema.map(|schema| Shape::of_records(Some(schema))).transpose()
     }
 
     pub fn event<'a>(&'a self, at: Option<&'a str>) -> Json<'a> {

@@ -1,7 +1,7 @@
 //! What a tool returned, and the receipt that records it without any key.
 
 use crate::files::Json;
-use crate::import::{Response, TOKEN_FIELDS};
+use crate::import::{Response, Shape, TOKEN_FIELDS};
 
 /// Of a longer error, this many characters are kept from each end.
 const ERROR_END: usize = 1000;
@@ -45,14 +45,15 @@ impl Returned {
     }
 
     /// The receipt that the same response would have in a batch, and what only a live call knows.
-    pub fn event(mut self, request: &str, expects: &str, at: &str) -> Json<'static> {
+    pub fn event(mut self, request: &str, expects: &str, shape: Option<&Shape>, at: &str) -> Json<'static> {
         let response = &mut self.response;
         // Rules read data from a reply that is JSON alone, so words beside a call stand apart.
         let is_beside_data = expects == "data" && !response.calls.is_empty();
         let beside = if is_beside_data { std::mem::take(&mut response.text) } else { String::new() };
-        let has_parts = expects == "claims" && response.has_reply() && !response.is_plain();
+        let has_parts =
+            expects == "claims" && response.has_reply() && (shape.is_some() || !response.is_plain());
         let mut event =
-            response.receipt(request, has_parts.then(|| response.read(None).store()).into()).owned();
+            response.receipt(request, has_parts.then(|| response.read(shape).store()).into()).owned();
         let counts = TOKEN_FIELDS.into_iter().zip(&response.tokens);
         let own = [
             ("text", Json::filled(&beside)),

@@ -123,7 +123,9 @@ impl Session {
             self.unusable.insert(request.tool.name.clone(), returned.response.error.clone());
         }
         let has_succeeded = returned.response.status == ReceiptStatus::Succeeded;
-        let receipt = returned.event(&request.id, &request.expects, &at);
+        // It was checked before the call.
+        let shape = request.shape().unwrap_or_default();
+        let receipt = returned.event(&request.id, &request.expects, shape.as_ref(), &at);
         let said = Said {
             request: &request.id,
             tool: &request.tool.name,

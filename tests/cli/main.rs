@@ -26,6 +26,7 @@ mod policy;
 mod proposals;
 mod proposed_rule;
 mod query;
+mod records;
 mod report;
 #[cfg(all(feature = "tools", unix))]
 mod run;

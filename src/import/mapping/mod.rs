@@ -104,15 +104,12 @@ impl Mapping {
 
     /// Unless the mapping says more, each row is a whole record, and its values are looked for.
     fn for_records_of(mut self, document: &str) -> Result<Self, Mistake> {
-        let table = |keys: &[(&str, &str)]| {
-            keys.iter().map(|&(key, value)| (key.to_owned(), Spanned::new(0..0, value.to_owned()))).collect()
-        };
         if !self.describes_rows {
-            self.rows = Picker::new(table(&[("reply", "$")]), &["reply"], &[], &[], Path::new(""))?;
+            self.rows = Picker::new(table([("reply", "$")]), &["reply"], &[], &[], Path::new(""))?;
             self.rows.fix("id", document.rsplit_once('.').map_or(document, |(stem, _)| stem));
         }
         self.rows.fix("source", document);
-        let searching = || Shape::new(table(&[("shape", "record"), ("quote", "$")]), Path::new(""));
+        let searching = || Shape::of_records(None).map_err(|cause| Mistake(0, cause));
         Ok(Self { reply: Some(self.reply.map_or_else(searching, Ok)?), describes_rows: true, ..self })
     }
 
@@ -149,4 +146,9 @@ impl Mapping {
             source: source.map(Spanned::into_inner).unwrap_or_default(),
         })
     }
+}
+
+/// A table that no file holds.
+fn table<'a>(keys: impl IntoIterator<Item = (&'a str, &'a str)>) -> Table {
+    keys.into_iter().map(|(key, value)| (key.to_owned(), Spanned::new(0..0, value.to_owned()))).collect()
 }

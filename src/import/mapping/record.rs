@@ -7,7 +7,7 @@ use crate::files::Json;
 use crate::limits::{MIB, RECORD_LEAF_BYTES};
 use crate::log::members::{Pairs, excerpt, pairs};
 use crate::log::record::{Record, RecordKeys, pointer_to};
-use crate::log::reply::{Item, Reading, Statement, Wrappings, check_item_count};
+use crate::log::reply::{Item, Reading, Statement, Wrappings, check_item_count, is_boolean};
 
 /// The property of a leaf that no object names.
 const UNNAMED: &str = "value";
@@ -100,17 +100,16 @@ impl<'j> Walk<'j> {
         if leaf.text().trim().is_empty() {
             return Item::Nothing;
         }
-        let mut statement = Statement {
+        Item::Claim(Statement {
             property: if at.property.trim().is_empty() { UNNAMED.into() } else { at.property.into() },
             value: leaf.text().to_owned().into(),
             quote: at.quote.to_owned().into(),
             fields: at.notes,
             path: at.path.into(),
             element: at.element as u32,
+            is_searched: self.reader.searches && at.quote.is_empty() && !is_boolean(leaf.text()),
             ..Statement::default()
-        };
-        statement.is_searched = self.reader.searches && at.quote.is_empty() && !statement.is_boolean();
-        Item::Claim(statement)
+        })
     }
 }
 

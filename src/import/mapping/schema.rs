@@ -25,7 +25,7 @@ impl Schema {
     /// `name` is the schema's own text, or a file, perhaps with a pointer to a part of it, as in `reply.json#/$defs/item`.
     /// Without one, a schema of the whole reply is followed along the names in `to_items`.
     pub fn load(folder: &Path, name: &str, to_items: &[&str]) -> Result<Self, String> {
-        let is_inline = name.trim_start().starts_with('{');
+        let is_inline = Self::is_inline(name);
         let (file, pointer) =
             if is_inline { ("{…}", "") } else { name.split_once('#').unwrap_or((name, "")) };
         let unusable = |cause: String| format!("cannot use the schema `{file}`: {}", excerpt(&cause));
@@ -47,6 +47,10 @@ impl Schema {
         }
         let part = options.build_map(schema).map_err(invalid)?.get(&format!("#{pointer}")).cloned();
         part.map(Self).ok_or_else(|| unusable(format!("it has no part `#{pointer}`")))
+    }
+
+    pub fn is_inline(name: &str) -> bool {
+        name.trim_start().starts_with('{')
     }
 
     pub fn fault(&self, item: &Json) -> Option<String> {

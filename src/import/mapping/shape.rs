@@ -6,11 +6,14 @@ use hashbrown::HashSet;
 
 use super::items::{Items, Nodes};
 use super::record::RecordReader;
-use super::{Mistake, Picker, Table};
+use super::schema::Schema;
+use super::{Mistake, Picker, Table, table};
 use crate::files::Json;
 use crate::log::members::{excerpt, pairs, whole_number};
 use crate::log::record::RecordKeys;
-use crate::log::reply::{Found, Item, Reading, check_item_count, find_json, without_fence, without_thinking};
+use crate::log::reply::{
+    Found, Item, Reading, check_item_count, find_json, is_boolean, without_fence, without_thinking,
+};
 
 const PARTS: &[&str] = &["property", "value", "quote", "source", "subject", "start"];
 const RECORD_PARTS: &[&str] = &["value", "quote", "source", "subject"];
@@ -69,6 +72,16 @@ impl Shape {
             ));
         }
         Ok(Self { layout, items, picker })
+    }
+
+    /// That of records whose values are looked for, with the text of their JSON Schema if they have one.
+    pub fn of_records(schema: Option<&str>) -> Result<Self, String> {
+        if schema.is_some_and(|schema| !Schema::is_inline(schema)) {
+            return Err("the schema must be a JSON object".into());
+        }
+        let keys =
+            [("shape", "record"), ("quote", "$")].into_iter().chain(schema.map(|text| ("schema", text)));
+        Self::new(table(keys), Path::new("")).map_err(|Mistake(_, cause)| cause)
     }
 
     /// Whether a text beside a tool call would be read as a second answer.
@@ -205,10 +218,10 @@ impl Shape {
         let mut item = Item::from_parts(parts, fields);
         if let Item::Claim(statement) = &mut item {
             statement.start = whole_number(picked.get("start").text());
-            if self.picker.takes_whole("quote") && statement.is_boolean() {
-                statement.quote = "".into();
+            if self.picker.takes_whole("quote") {
+                statement.is_searched = !is_boolean(&statement.value);
+                statement.quote = if statement.is_searched { statement.value.clone() } else { "".into() };
             }
-            statement.is_searched = self.picker.takes_whole("quote") && !statement.is_boolean();
         }
         item
     }

@@ -69,7 +69,7 @@ pub fn with_proposals(mut logged: Database) -> Result<Database, Error> {
     }
     if !last.measured().proposed.blanks.is_empty() {
         let proposed = Proposed { blanks: Default::default(), ..last.measured().proposed.clone() };
-        let mut as_shown = last.with_measured(Measured::with_proposed(last.log().clone(), proposed));
+        let mut as_shown = last.with_measured(last.measured().with_claims(last.log().clone(), proposed));
         as_shown.evaluate(&HEADS)?;
         judged.push(as_shown);
     }
@@ -127,7 +127,7 @@ fn extended(earlier: &Database, from: &Database, relations: &[RelationId]) -> Op
     }
     let Log { claims, symbols, .. } = &mut log;
     claims.sort_by(|a, b| natural_order(symbols.text(a.id), symbols.text(b.id)));
-    Some(earlier.with_measured(Measured::with_proposed(log, proposed)))
+    Some(earlier.with_measured(earlier.measured().with_claims(log, proposed)))
 }
 
 /// `judged` without its refused claims, and with its unknown ones only possible.
@@ -139,7 +139,7 @@ fn accepted_claims(judged: &Database) -> Database {
     let mut statuses = statuses.into_iter();
     log.claims.retain(|_| statuses.next() != Some(Status::Refused));
     let proposed = Proposed { doubts, ..judged.measured().proposed.clone() };
-    judged.with_measured(Measured::with_proposed(log, proposed))
+    judged.with_measured(judged.measured().with_claims(log, proposed))
 }
 
 /// A derived claim has no quote, so through a call that expects data, a model's word would need no evidence.
@@ -157,7 +157,7 @@ fn refuse_model_data(accepted: &Database, derived: &[RelationId]) -> Result<(), 
         }
     }
     let mut without =
-        accepted.with_measured(Measured::with_proposed(log, accepted.measured().proposed.clone()));
+        accepted.with_measured(accepted.measured().with_claims(log, accepted.measured().proposed.clone()));
     without.evaluate(derived)?;
     let needs_a_model = |&&relation: &&RelationId| {
         let (with, without) = (accepted.model.table(relation), without.model.table(relation));

@@ -52,11 +52,9 @@ pub struct Statement<'a> {
     pub is_searched: bool,
 }
 
-impl Statement<'_> {
-    /// No word of a source says `true` of a property, so a boolean is never looked for.
-    pub fn is_boolean(&self) -> bool {
-        ["true", "false"].iter().any(|word| self.value.trim().eq_ignore_ascii_case(word))
-    }
+/// No word of a source says `true` of a property, so a boolean is never looked for.
+pub fn is_boolean(value: &str) -> bool {
+    ["true", "false"].iter().any(|word| value.trim().eq_ignore_ascii_case(word))
 }
 
 impl<'a> Reading<'a> {

@@ -1,6 +1,9 @@
 //! `std.extract`, from the first attempt to the person who is asked after the last.
 
+use serde_json::json;
+
 use super::scripted;
+use super::server::{Server, completion};
 use crate::support::{Project, run_in_repository};
 
 const WRONG: &str = r#"echo '[{"property": "city", "value": "Basel", "quote": "in Basel"}]'"#;
@@ -132,4 +135,26 @@ fn several_extractors_each_read_the_source_and_the_proof_names_who_agreed() {
     let claim = project.verdicts(&["log.jsonl", "--rules", "policy.dl"]).into_keys().next().unwrap();
     let proof = project.run(&["explain", &claim, "log.jsonl", "--rules", "policy.dl"]).exits(0);
     proof.prints(&["Corroborated", r#"gives("ash""#, r#"gives("birch""#]);
+}
+
+#[test]
+fn a_schema_asks_for_a_record_whose_ledger_needs_no_mapping() {
+    let schema =
+        json!({"type": "object", "properties": {"home": {"properties": {"city": {"type": "string"}}}}});
+    let replies =
+        ["Basel", "Bern"].map(|city| completion(&json!({"home": {"city": city}}).to_string(), "stop"));
+    let server = Server::start(&[&replies[0], &replies[1]]);
+    let project = extracting("")
+        .file("policy.dl", r#"use std.extract. permits("*", "*")."#)
+        .file("groundrules.toml", format!("[tools.extractor]\nurl = '{}'\nmodel = 'm'", server.url))
+        .file("record_schema.json", r#"{"type": 5}"#);
+    project.go(&["--facts", "record_schema.json"]).exits(2).says(&["cannot ask for a record"]);
+    project.write("record_schema.json", format!("{schema:#}"));
+    project.go(&["--facts", "record_schema.json"]).exits(0).prints(&["2 calls made", "1 accepted"]);
+
+    let bodies: Vec<_> = server.seen().into_iter().map(|seen| seen.body).collect();
+    assert_eq!(bodies[0]["response_format"]["json_schema"]["schema"], schema);
+    assert!(bodies[1]["messages"][1]["content"].as_str().unwrap().contains("value_not_found"));
+    project.run(&["eval", "log.jsonl", "--records", "records.jsonl"]).exits(0);
+    assert!(project.read("records.jsonl").contains(r#""record":{"home":{"city":"Bern"}}"#));
 }

@@ -86,6 +86,10 @@ impl<'a> Rows<'a> {
         self.anchors.first().map(|anchor| self.row(anchor))
     }
 
+    pub fn last(&self) -> Option<&Place> {
+        self.anchors.last().copied()
+    }
+
     fn anchors_in(&self, line: usize) -> Range<usize> {
         let before = |line: usize| self.anchors.partition_point(|place| place.line < line);
         before(line)..before(line + 1)

@@ -92,6 +92,7 @@ fn a_row_of_a_table_holds_its_own_values_alone() {
         ("Hammer|10; Drill|120", "oa oa"),
         ("Hammer|20; Hammer|20", "oo aa"),
         ("Hammer|EUR; Saw|EUR", "oa oa"),
+        ("Drill|193; File|193", "oa oa"),
         ("2|20; 3|120", "oo oo"),
     ] {
         assert_eq!(rows(INVOICE, elements), wanted, "{elements}");

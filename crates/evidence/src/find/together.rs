@@ -138,6 +138,11 @@ impl<'a> Votes<'a> {
         let [below, in_line, all, leads] =
             [Vote::Side(Side::Below), Vote::Side(Side::Line), Vote::Found, Vote::Leads]
                 .map(|it| self.count(leaf, it));
+        // What follows the last row may be a total or a footer, so its own vote is not enough.
+        let is_last_alone = |last: &Place| below == self.count(leaf, Vote::At(last.bytes.start, Side::Below));
+        if all > 1 && self.rows.last().is_some_and(is_last_alone) {
+            return false;
+        }
         (2 * below > all && below > in_line) || (leads == 0 && (below > in_line || below >= SEVERAL))
     }
 

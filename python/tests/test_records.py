@@ -1,0 +1,94 @@
+import dataclasses
+import datetime
+from decimal import Decimal
+
+import pydantic
+import pytest
+
+import groundrules
+
+TEXT = "Invoice from Birch Tools Ltd, 3 March 2024\nHammer\t$20.00\nSaw\t$35.00\nTotal $55.00\n"
+
+
+class Line(pydantic.BaseModel):
+    name: str
+    amount: Decimal
+
+
+class Invoice(pydantic.BaseModel):
+    issued: datetime.date
+    total: float | None
+    lines: list[Line]
+
+
+def invoice(total=55, hammer="20.00"):
+    lines = [Line(name="Hammer", amount=hammer), Line(name="Saw", amount="35.00")]
+    return Invoice(issued=datetime.date(2024, 3, 3), total=total, lines=lines)
+
+
+def test_a_model_goes_in_and_comes_out(tmp_path):
+    path = tmp_path / "an invoice.txt"
+    path.write_text(TEXT)
+    for source in (path, str(path)):
+        assert groundrules.check_record(invoice(), source).records(Invoice) == [invoice()]
+    result = groundrules.check_record(invoice(total=56), path)
+    assert result.record["total"] is None
+    assert result.records(Invoice) == [invoice(total=None)]
+    assert [(row["subject"], row["refused"]) for row in result.records()] == [("an invoice.txt", ["/total"])]
+
+
+def test_a_dict_a_list_a_dataclass_and_a_raw_reply_are_records():
+    @dataclasses.dataclass
+    class Total:
+        total: int
+
+    for record in ({"total": 55}, Total(55), 'Here it is:\n```json\n{"total": 55}\n```'):
+        assert groundrules.check_record(record, text=TEXT).record == {"total": 55}
+    assert groundrules.check_record([{"a": 20}, {"a": 21}], TEXT).record == [{"a": 20}, {"a": None}]
+
+
+def test_a_required_field_that_was_not_accepted_is_named():
+    result = groundrules.check_record(invoice(hammer="35.00"), text=TEXT)
+    with pytest.raises(groundrules.RecordError, match="`/lines/0/amount` is required, but was refused"):
+        result.records(Invoice)
+
+
+def test_a_model_with_quotes_gets_them_back():
+    class Quoted(pydantic.BaseModel):
+        value: int
+        evidence: str
+
+    class Sums(pydantic.BaseModel):
+        total: Quoted
+        tax: Quoted | None
+
+    total = Quoted(value=55, evidence="Total $55.00")
+    result = groundrules.check_record(Sums(total=total, tax=Quoted(value=5, evidence="Tax $5")), text=TEXT, quote="$.evidence")
+    assert result.record == {"total": 55, "tax": None}
+    assert result.records(Sums) == [Sums(total=total, tax=None)]
+
+
+def test_tables_check_across_fields():
+    policy = groundrules.Policy(facts={"adds_up": [("lines.amount", "total")]})
+    assert policy.check_record(invoice(), text=TEXT).record["total"] == 55
+    assert policy.check_record(invoice(total=35), text=TEXT).record["total"] is None
+
+
+def test_a_mapping_may_be_a_dict():
+    rows = [{"id": "a", "out": {"total": 55}, "doc": TEXT}, {"id": "b", "out": {"total": "55"}, "doc": TEXT}]
+    schema = {"properties": {"total": {"type": "number"}}}
+    mapping = {"rows": {"reply": "$.out", "source_text": "$.doc"}, "reply": {"shape": "record", "quote": "$", "schema": schema}}
+    with pytest.warns(groundrules.LogWarning):
+        result = groundrules.evaluate(rows, map=mapping)
+    assert [row["record"] for row in result.records()] == [{"total": 55}, {"total": None}]
+    with pytest.raises(groundrules.RecordError, match="there are 2 records"):
+        _ = result.record
+    with pytest.raises(groundrules.InputError, match="did you mean `shape`"):
+        groundrules.evaluate(rows, map={"reply": {"shap": "record"}})
+
+
+def test_what_is_no_document_or_no_record_is_an_error():
+    with pytest.raises(groundrules.InputError, match=r"no such\.pdf"):
+        groundrules.check_record({"total": 55}, "no such.pdf")
+    with pytest.warns(groundrules.LogWarning), pytest.raises(groundrules.RecordError, match="holds no JSON"):
+        _ = groundrules.check_record("Sorry.", text=TEXT).record

@@ -1,0 +1,116 @@
+//! Looks for the values that have no quote, and measures whether the leaves of records stand in their rows.
+
+use std::sync::OnceLock;
+
+use datalog::check::{Program, Term};
+use datalog::symbols::{Sym, Symbols};
+use evidence::{Located, Reading, Sought, locate_values, meaning};
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use super::measure::FEW_CLAIMS;
+use crate::log::reply::is_boolean;
+use crate::log::{Claim, Log, Source};
+use crate::policy::tables::Tables;
+
+/// By the id of each claim whose value was found.
+pub type Places = HashMap<Sym, Located>;
+
+/// What the policy's tables say of how values are written. It only tells where to look: the rules still decide.
+#[derive(Default)]
+pub struct Search {
+    /// By property, or `*`, and by the meaning of a value.
+    spellings: HashMap<(String, String), Vec<String>>,
+    /// By kind of source, or `*`.
+    date_orders: HashMap<String, Vec<Reading>>,
+    /// In each claim's own revision. A later stage has fewer leaves, and must not tell their rows anew.
+    pub places: OnceLock<Places>,
+}
+
+impl Search {
+    pub fn new(program: &Program, tables: &Tables, log: &Log) -> Self {
+        let mut search = Self::default();
+        if !log.claims.iter().any(|claim| is_sought(log, claim)) {
+            return search;
+        }
+        for [property, value, spelling] in rows("alias", program, tables, &log.symbols) {
+            search.spellings.entry((property.into(), meaning(value))).or_default().push(spelling.into());
+        }
+        for [kind, order] in rows("date_order", program, tables, &log.symbols) {
+            let reading =
+                [Reading::Dmy, Reading::Mdy, Reading::Ymd].into_iter().find(|&it| <&str>::from(it) == order);
+            search.date_orders.entry_ref(kind).or_default().extend(reading);
+        }
+        search
+    }
+
+    /// Looks in the source that `source_of` gives each claim.
+    pub fn run<'a>(&self, log: &'a Log, source_of: impl Fn(&Claim) -> Option<&'a Source>) -> Places {
+        let mut by_source: HashMap<(Sym, Sym), (&Source, Vec<&Claim>)> = HashMap::new();
+        for claim in log.claims.iter().filter(|claim| is_sought(log, claim)) {
+            if let Some(source) = source_of(claim) {
+                by_source.entry((source.id, source.revision)).or_insert((source, Vec::new())).1.push(claim);
+            }
+        }
+        let by_source = Vec::from_iter(by_source.into_values());
+        let is_few = by_source.iter().map(|(_, claims)| claims.len()).sum::<usize>() < FEW_CLAIMS;
+        let by_source = by_source.into_par_iter().with_min_len(if is_few { usize::MAX } else { 1 });
+        let found: Vec<_> =
+            by_source.flat_map_iter(|(source, claims)| self.in_source(log, source, claims)).collect();
+        found.into_iter().collect()
+    }
+
+    /// The claims of one reply are one record.
+    fn in_source(&self, log: &Log, source: &Source, mut claims: Vec<&Claim>) -> Vec<(Sym, Located)> {
+        let Ok(text) = source.text.as_deref() else { return Vec::new() };
+        claims.sort_by_key(|claim| claim.request.index());
+        let spellings: Vec<Vec<String>> = claims.iter().map(|claim| self.spellings(log, claim)).collect();
+        let mut sought = claims.iter().zip(&spellings).map(|(claim, spellings)| Sought {
+            value: log.text(claim.value),
+            spellings,
+            path: log.text(claim.path),
+        });
+        let replies = claims.chunk_by(|a, b| a.request == b.request);
+        let records: Vec<Vec<Sought>> =
+            replies.map(|reply| sought.by_ref().take(reply.len()).collect()).collect();
+        let orders = self.date_orders.get(log.text(source.kind)).or(self.date_orders.get("*"));
+        let records: Vec<&[Sought]> = records.iter().map(Vec::as_slice).collect();
+        let located = locate_values(text, &records, orders.map_or(&[], Vec::as_slice));
+        claims.iter().zip(located).filter_map(|(claim, located)| Some((claim.id, located?))).collect()
+    }
+
+    fn spellings(&self, log: &Log, claim: &Claim) -> Vec<String> {
+        let listed =
+            |property: &str| self.spellings.get(&(property.to_owned(), meaning(log.text(claim.value))));
+        let properties = [log.text(claim.property), "*"].into_iter().filter(|_| !self.spellings.is_empty());
+        properties.filter_map(listed).flatten().cloned().collect()
+    }
+}
+
+/// A leaf in a list is looked for even if it has a quote, to tell whose row its value stands in.
+fn is_sought(log: &Log, claim: &Claim) -> bool {
+    let is_in_list = || log.text(claim.path).split('/').any(|step| step.parse::<u32>().is_ok());
+    claim.is_searched || (!claim.path.is_empty() && is_in_list() && !is_boolean(log.text(claim.value)))
+}
+
+/// The rows that tables and facts give to a table of a pack, sorted.
+fn rows<'s, const COLUMNS: usize>(
+    name: &str,
+    program: &Program,
+    tables: &Tables,
+    symbols: &'s Symbols,
+) -> Vec<[&'s str; COLUMNS]> {
+    let Some(id) = program.find_in_packs(name) else { return Vec::new() };
+    let table = tables.rows(id);
+    let given = table.iter().flat_map(|table| (0..table.len()).map(|row| table.row(row).to_vec()));
+    let constant = |term: &Term| if let Term::Const(value) = term { Some(*value) } else { None };
+    let facts = program.relations[id]
+        .rules
+        .iter()
+        .map(|&fact| program.rules[fact].terms.iter().filter_map(constant).collect());
+    let texts =
+        given.chain(facts).map(|row| Vec::from_iter(row.iter().map(|cell| symbols.text(cell.symbol()))));
+    let mut rows: Vec<[&str; COLUMNS]> = texts.flat_map(TryInto::try_into).collect();
+    rows.sort_unstable();
+    rows
+}

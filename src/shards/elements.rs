@@ -1,0 +1,49 @@
+//! A record stays in the shard of its own subject, with the subjects that its elements are.
+//!
+//! That is sound only while no other claim is about such a subject, since that one would go elsewhere. So each
+//! element is made known to the shard that its name leads to, which checks that it has no such claim.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::Plan;
+use super::row::{Role, Row};
+use crate::Error;
+use crate::judge::leaves::subjects_around;
+use crate::log::Log;
+
+impl Plan {
+    /// A row for each element of the records in `log`.
+    pub(super) fn announce_elements(&self, log: &Log) -> Vec<Row> {
+        let elements = log.claims.iter().filter(|claim| claim.element > 0).flat_map(|leaf| {
+            subjects_around(log, leaf).skip(1).map(|element| (element, log.record_subject(leaf)))
+        });
+        let row = |(element, record): (&str, &str)| Row {
+            group: self.group_of(element),
+            key: record.into(),
+            ..Row::new(Role::Element, element)
+        };
+        HashSet::<_>::from_iter(elements).into_iter().map(row).collect()
+    }
+
+    /// The shards that may have claims about a subject: its own, and that of each record that it could be in.
+    pub(super) fn shards_of_subject(&self, subject: &str) -> HashSet<u32> {
+        let is_element = subject.rsplit_once('/').is_some_and(|(_, index)| index.parse::<u32>().is_ok());
+        let records = subject.match_indices('/').filter(|_| is_element).map(|(end, _)| &subject[..end]);
+        records.chain([subject]).map(|subject| self.group_of(subject)).collect()
+    }
+}
+
+/// Fails if an element among `rows` has the name of another subject, be it one of `log` or another element.
+pub fn check_elements(rows: &[Row], log: &Log) -> Result<(), Error> {
+    let elements = || rows.iter().filter(|row| row.role == Role::Element);
+    let records: HashMap<&str, &str> = elements().map(|row| (&*row.text, &*row.key)).collect();
+    let in_two = elements().filter(|row| records[&*row.text] != row.key).map(|row| &*row.text);
+    let also_own =
+        log.claims.iter().map(|claim| log.record_subject(claim)).filter(|it| records.contains_key(it));
+    in_two.chain(also_own).min().map_or(Ok(()), |subject| {
+        Err(Error::input(format!(
+            "`{subject}` is an element of a record and also a subject of its own, so its claims would be in two \
+             partitions; judge the log on one machine"
+        )))
+    })
+}
