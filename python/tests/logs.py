@@ -78,4 +78,7 @@ def as_row(verdict):
         "current_match": match.get("current"),
         "path": verdict.get("path"),
         "searched": match.get("searched", False),
+        "document": row.get("document"),
+        "page": match.get("page"),
+        "passed_over": match.get("passed_over", []),
     }

@@ -98,7 +98,9 @@ impl fmt::Display for Citations {
         let mut page = Page::default();
         for (passage, rank) in self.passages.iter().zip(1..) {
             let Passage { source, revision, start, end, score, .. } = passage;
-            let place = format!("  characters {start}-{end}, revision {revision:.12}, score {score:.2}");
+            let on_page = passage.page.map(|number| format!("page {number}, ")).unwrap_or_default();
+            let place =
+                format!("  {on_page}characters {start}-{end}, revision {revision:.12}, score {score:.2}");
             page.line(0, [paint(STRONG, format!("{rank}. {source}")), paint(DIM, place)]);
             for line in passage.text.lines().flat_map(|line| line.split('\r')) {
                 page.text(3, format!("> {}", line.replace('\t', "    ")));

@@ -3,15 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use data_encoding::HEXLOWER;
+use documents::{Format, Map, Unread};
 use encoding_rs::Encoding;
 use rayon::prelude::*;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 use words::{describe, natural_order};
 
 use crate::files::{decode, read_bytes};
+use crate::log::identity::hex_sha256;
 use crate::{Error, Options};
 
 /// The documents under a folder, in natural order of names.
@@ -26,9 +26,11 @@ pub struct Folder {
 pub struct Document {
     /// Its path from the folder, with `/` between the parts.
     pub name: String,
-    /// The SHA-256 of its text, as for a source in a log.
+    /// As for a source in a log: the SHA-256 of its text, or of the bytes of a PDF or a DOCX.
     pub revision: String,
     pub text: String,
+    /// Empty for a text file.
+    pub map: Map,
 }
 
 #[derive(Clone, Serialize)]
@@ -50,7 +52,11 @@ impl Folder {
         for (file, text) in files.iter().zip(texts) {
             let name = name_of(file, &root);
             match text {
-                Ok((text, revision)) => folder.documents.push(Document { name, revision, text }),
+                Ok((documents::Document { text, map }, revision)) => {
+                    let cause = |unread: &Unread| LeftOut { source: name.clone(), cause: unread.to_string() };
+                    folder.left_out.extend(map.unread().first().map(cause));
+                    folder.documents.push(Document { name, revision, text, map });
+                }
                 Err(error) => folder.left_out.push(LeftOut { source: name, cause: describe(&error) }),
             }
         }
@@ -98,7 +104,11 @@ fn name_of(file: &Path, root: &Path) -> String {
 }
 
 /// A file's text and its revision.
-fn text_of(file: &Path, root: &Path, encoding: Option<&'static Encoding>) -> io::Result<(String, String)> {
+fn text_of(
+    file: &Path,
+    root: &Path,
+    encoding: Option<&'static Encoding>,
+) -> io::Result<(documents::Document, String)> {
     let refuse = |cause: &str| Err(io::Error::other(cause));
     let target = file.canonicalize()?;
     if !target.starts_with(root) {
@@ -108,14 +118,17 @@ fn text_of(file: &Path, root: &Path, encoding: Option<&'static Encoding>) -> io:
         return refuse("it is not a plain file");
     }
     let bytes = read_bytes(&target)?;
-    if bytes.starts_with(b"%PDF-") || bytes.starts_with(b"{\\rtf") {
-        return refuse("it is a PDF or an RTF file; save it as plain text");
+    if let Some(format) = Format::of(&bytes) {
+        return Ok((format.read(&bytes).map_err(io::Error::other)?, hex_sha256(&bytes)));
+    }
+    if bytes.starts_with(b"{\\rtf") {
+        return refuse("it is an RTF file; save it as a DOCX or as plain text");
     }
     let has_zeros = |bytes: &[u8]| memchr::memchr(0, bytes).is_some();
     match decode(&bytes, encoding) {
         Ok(text) if !has_zeros(text.as_bytes()) => {
-            let revision = HEXLOWER.encode(&Sha256::digest(text.as_bytes()));
-            Ok((text.into_owned(), revision))
+            let revision = hex_sha256(text.as_bytes());
+            Ok((documents::Document { text: text.into_owned(), map: Map::default() }, revision))
         }
         _ if has_zeros(&bytes) => refuse("it is not plain text"),
         _ => refuse("its encoding is another; name it, as in `--encoding windows-1252` or `--encoding gbk`"),

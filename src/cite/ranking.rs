@@ -2,6 +2,7 @@
 
 use bm25::{EmbedderBuilder, Scorer};
 use data_encoding::HEXLOWER;
+use documents::Pages;
 use rayon::prelude::*;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -25,6 +26,9 @@ pub struct Passage {
     /// In code points, the end exclusive.
     pub start: usize,
     pub end: usize,
+    /// Where it starts, in a document that has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
     pub score: f64,
     pub text: String,
 }
@@ -41,14 +45,19 @@ impl Query {
 
     /// The `most` best passages that have one of the words. Ties go by source, and then by place.
     pub fn rank<'a>(&self, documents: &'a [Document], most: usize) -> Vec<Passage> {
-        let cut = |document: &'a Document| passages::cut(&document.text).map(move |bytes| (document, bytes));
+        let cut = |document: &'a Document| {
+            document.map.unhidden(document.text.len()).flat_map(move |part| {
+                let passages = passages::cut(&document.text[part.clone()]);
+                passages.map(move |bytes| (document, part.start + bytes.start..part.start + bytes.end))
+            })
+        };
         let places: Vec<_> = documents.par_iter().flat_map_iter(cut).collect();
         let texts: Vec<&str> = places.iter().map(|(document, bytes)| &document.text[bytes.clone()]).collect();
         let mut scores = self.scores(&texts);
         scores.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         let passage = |&(at, score): &(usize, f64)| {
             let (document, bytes) = &places[at];
-            Passage::new(document, document.text[..bytes.start].chars().count(), texts[at], score)
+            Passage::new(document, bytes.start, texts[at], score)
         };
         scores.iter().take(most).map(passage).collect()
     }
@@ -75,7 +84,8 @@ impl Query {
 }
 
 impl Passage {
-    fn new(document: &Document, start: usize, text: &str, score: f64) -> Self {
+    fn new(document: &Document, byte: usize, text: &str, score: f64) -> Self {
+        let (start, pages) = (document.text[..byte].chars().count(), Pages::of(&document.text));
         let (source, revision, end) = (&document.name, &document.revision, start + text.chars().count());
         let digest = HEXLOWER.encode(&Sha256::digest(format!("{revision} {start} {end} {source}")));
         Self {
@@ -84,6 +94,7 @@ impl Passage {
             revision: revision.clone(),
             start,
             end,
+            page: pages.are_several().then(|| pages.at(byte)),
             score,
             text: text.to_owned(),
         }

@@ -84,6 +84,13 @@ fn describe(question: &Question) -> Page {
     if let Some([before, quote, after]) = question.passage.as_ref().map(Excerpt::marked) {
         page.line(2, [paint(Style::new(), before), paint(OPEN, quote), paint(Style::new(), after)]);
     }
+    if let Some(Excerpt { document, page: number, .. }) = &question.passage {
+        let place: Vec<String> =
+            document.iter().cloned().chain(number.map(|it| format!("page {it}"))).collect();
+        if !place.is_empty() {
+            page.line(2, [paint(DIM, place.join(", "))]);
+        }
+    }
     page
 }
 

@@ -47,7 +47,13 @@ pub fn differences(path: &Path, evaluation: &Evaluation) -> Result<Vec<String>, 
 fn add(rows: &mut Rows, row: &Json) -> Result<(), String> {
     let claim = row.get("claim").scalar().filter(|_| row.has("status"));
     let claim = claim.ok_or("a verdict has a `claim` and a `status`")?;
-    let cells = row.members().iter().map(|(name, value)| (name.to_string(), value.to_text().into_owned()));
+    let measured = row.get("match").members().iter().map(|(name, value)| (format!("match.{name}"), value));
+    let others = row
+        .members()
+        .iter()
+        .filter(|(name, _)| name != "match")
+        .map(|(name, value)| (name.to_string(), value));
+    let cells = others.chain(measured).map(|(name, value)| (name, value.to_text().into_owned()));
     match rows.insert(claim.to_owned(), cells.collect()) {
         None => Ok(()),
         Some(_) => Err(format!("`{}` has a second verdict", shortened(claim, 80))),

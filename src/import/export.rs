@@ -8,7 +8,7 @@ use super::read::{Kept, ReadError, gather};
 use super::{Input, ReadOptions};
 use crate::files::Json;
 use crate::log::Log;
-use crate::log::event::{ABSENT, Body, Event, Kind};
+use crate::log::event::{Body, Event, Kind};
 use crate::log::identity::Digest;
 
 /// An event as it will be written.
@@ -43,13 +43,7 @@ impl Kept for Line {
 pub fn standing_alone(event: &Event, object: &Json) -> String {
     let mut object = object.borrowed();
     if let Body::Source(source) = &event.body {
-        // The log may be written anywhere, so it takes the texts with it.
-        ["path", "text", "sha256"].into_iter().for_each(|name| object.remove(name));
-        object.set("revision", Json::from(&*source.revision));
-        match &source.text {
-            Ok(text) => object.set("text", Json::from(&**text)),
-            Err(cause) => object.set(ABSENT, cause.as_str().into()),
-        }
+        source.store_in(&mut object);
     }
     object.to_string()
 }

@@ -18,6 +18,7 @@ use super::source_folder::SourceFolder;
 use super::warnings::Notes;
 use crate::files::{Fault, Json, TableError};
 use crate::limits::BAD_LINES;
+use crate::log::document::{Shelf, read_documents};
 use crate::log::event::Event;
 use crate::log::{BadLine, Collected, Folders, Log, Place, resolve};
 
@@ -56,6 +57,7 @@ pub struct Gathered {
 impl Gathered {
     pub fn into_log(self) -> Log {
         let log = resolve(self.events, self.files);
+        read_documents(log.quoted_documents().map(|source| &source.text));
         Log { warnings: self.notes.warnings(&log), ..log }
     }
 }
@@ -81,6 +83,7 @@ pub fn gather<K: Kept>(
         document,
         folder: folder.transpose()?,
         files: inputs.iter().map(Input::name).collect(),
+        shelf: Shelf::default(),
     };
     let mut state = State {
         events: Collected::new(symbols, options.keeps_read_replies),
@@ -109,6 +112,7 @@ struct Reader<'a> {
     document: Option<Document>,
     folder: Option<SourceFolder>,
     files: Vec<String>,
+    shelf: Shelf,
 }
 
 /// What the threads take turns at.
@@ -192,7 +196,7 @@ impl Reader<'_> {
 
     fn join_calls<K: Kept>(&self, state: &mut State<K>) -> Result<(), TableError> {
         let calls = std::mem::take(&mut state.calls);
-        let joiner = Joiner::new(&calls, &self.mapping, self.folder.as_ref(), &self.files);
+        let joiner = Joiner::new(&calls, &self.mapping, self.folder.as_ref(), &self.files, &self.shelf);
         relay(in_groups(calls.by_name(&self.files), GROUP), state, |names, turn| {
             let mut unanswered = Vec::new();
             let emitted = names.into_iter().flat_map(|calls| joiner.join(calls, &mut unanswered));
@@ -224,7 +228,9 @@ impl Reader<'_> {
                 Err(cause) => state.notes.unfound_sources.push((id, cause)),
             }
         }
-        relay(in_groups(sources.into_iter(), GROUP), state, |parts, turn| {
+        // A few files may be long ones.
+        let group = (sources.len() / GROUP).clamp(1, GROUP);
+        relay(in_groups(sources.into_iter(), group), state, |parts, turn| {
             self.deliver(parts, Vec::new(), folder, turn)
         });
         state.outcome()
@@ -238,8 +244,12 @@ impl Reader<'_> {
         log: &Path,
         turn: Turn<State<K>>,
     ) -> Option<()> {
-        let folders =
-            Folders { log, sources: self.options.sources.as_deref(), encoding: self.options.encoding };
+        let folders = Folders {
+            log,
+            sources: self.options.sources.as_deref(),
+            encoding: self.options.encoding,
+            shelf: &self.shelf,
+        };
         let (objects, mut others): (Vec<_>, Vec<_>) =
             parts.into_iter().partition(|(_, part)| matches!(part, Part::Emitted(Emitted::Event(_))));
         let mut events = Vec::with_capacity(objects.len());

@@ -24,13 +24,13 @@ impl SourceFolder {
         self.files().contains_key(id)
     }
 
-    /// The file of a source. Its text beside a PDF, as `cv.txt` beside `cv.pdf`, stands for it.
+    /// The file of a source. Its text beside a PDF or a DOCX, as `cv.txt` beside `cv.pdf`, stands for it.
     pub fn file(&self, id: &str) -> Result<&str, String> {
-        let is_pdf = |name: &str| name.to_lowercase().ends_with(".pdf");
-        let stem = id.rsplit_once('.').filter(|_| is_pdf(id)).map(|(stem, _)| stem);
+        let is_document = |name: &str| [".pdf", ".docx"].iter().any(|end| name.to_lowercase().ends_with(end));
+        let stem = id.rsplit_once('.').filter(|_| is_document(id)).map(|(stem, _)| stem);
         let named =
             [Some(id), stem].into_iter().flatten().filter_map(|name| self.files().get(name)).flatten();
-        let rank = |file: &str| (is_pdf(file), file != id, !file.to_lowercase().ends_with(".txt"));
+        let rank = |file: &str| (is_document(file), file != id, !file.to_lowercase().ends_with(".txt"));
         let mut files: Vec<_> = named.map(String::as_str).collect();
         files.sort_by_key(|&file| (rank(file), file));
         files.dedup();

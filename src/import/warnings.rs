@@ -30,6 +30,7 @@ impl Notes {
     pub fn warnings(self, log: &Log) -> Vec<String> {
         let mut warnings: Vec<_> = of_lines(self.remarks, log)
             .chain(of_absent_texts(&self.unfound_sources, log))
+            .chain(of_unread_pages(log))
             .chain(of_unfit_replies(log, self.has_reply_mapping, self.knows_documents))
             .collect();
         if warnings.is_empty() {
@@ -56,14 +57,26 @@ fn of_lines(remarks: BTreeMap<Cow<'static, str>, Vec<Place>>, log: &Log) -> impl
 
 /// `unfound` are the sources that no file is named after, each with its cause.
 fn of_absent_texts(unfound: &[(String, String)], log: &Log) -> Option<String> {
-    let recorded =
-        log.sources.iter().filter_map(|source| Some((log.text(source.id), source.text.as_ref().err()?)));
+    let read =
+        log.sources.iter().filter(|source| source.text.document().is_none()).chain(log.quoted_documents());
+    let recorded = read.filter_map(|source| Some((log.text(source.id), source.text.as_ref().err()?)));
     let mut absent = recorded.chain(unfound.iter().map(|(id, cause)| (id.as_str(), cause)));
     let (id, cause) = absent.next()?;
     let id = excerpt(id);
     Some(match absent.count() {
         0 => format!("the text of the source `{id}` is not at hand: {cause}"),
         more => format!("the texts of {} are not at hand; for `{id}`, {cause}", counted(more + 1, "source")),
+    })
+}
+
+fn of_unread_pages(log: &Log) -> Option<String> {
+    let mut partly_read =
+        log.quoted_documents().filter_map(|source| Some((source, *source.text.map().unread().first()?)));
+    let (source, unread) = partly_read.next()?;
+    let id = excerpt(log.text(source.id));
+    Some(match partly_read.count() {
+        0 => format!("the source `{id}` was not read in full: {unread}"),
+        more => format!("{} were not read in full; in `{id}`, {unread}", counted(more + 1, "source")),
     })
 }
 

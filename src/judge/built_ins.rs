@@ -3,12 +3,13 @@
 use datalog::engine::{Model, Rows, Table};
 use datalog::symbols::{Sym, Symbols};
 use datalog::value::{Datum, Value};
-use evidence::{Span, is_empty_quote, sentence};
+use evidence::{QuoteMatch, Span, is_empty_quote, sentence};
 
 use super::measure::Measured;
 use super::status::statuses;
 use super::{leaves, value_rows};
 use crate::files::Json;
+use crate::log::document::read_documents;
 use crate::log::{Claim, Expects, Fields, Log, Outcome, Place, Request, find_json, pairs};
 use crate::policy::dialect::{BuiltIn, REFUSE};
 
@@ -31,9 +32,12 @@ pub fn rows(relation: BuiltIn, measured: &Measured, model: &Model) -> Option<Tab
             table((0..refuse.certain_len()).map(|row| [refuse.row(row)[0], refuse.row(row)[1]]))
         }
         BuiltIn::Source => table(sources.iter().map(|source| [source.id, source.revision, source.kind])),
-        BuiltIn::SourceText => table(sources.iter().filter_map(|source| {
-            Some([source.id.into(), source.revision.into(), text(source.text.as_ref().ok()?)])
-        })),
+        BuiltIn::SourceText => {
+            read_documents(sources.iter().map(|source| &source.text));
+            table(sources.iter().filter_map(|source| {
+                Some([source.id.into(), source.revision.into(), text(&source.text.for_a_model()?)])
+            }))
+        }
         BuiltIn::SourceTime => table(sources.iter().filter_map(|source| {
             Some([source.id.into(), source.revision.into(), Value::new(&Datum::Time(source.at?), symbols)])
         })),
@@ -90,19 +94,26 @@ pub fn rows(relation: BuiltIn, measured: &Measured, model: &Model) -> Option<Tab
         BuiltIn::Unquoted => table(
             claims.iter().filter(|claim| is_empty_quote(symbols.text(claim.quote))).map(|claim| [claim.id]),
         ),
-        BuiltIn::QuoteSpan => table(found_quotes(measured).map(|(claim, source, span, count)| {
-            [
-                claim.into(),
-                number(span.start),
-                number(span.end),
-                number(count),
-                text(&source[sentence(source, span)]),
-            ]
+        BuiltIn::HiddenQuote => {
+            let is_hidden = |&at: &usize| measured.sighting(at).is_some_and(|sighting| sighting.is_hidden);
+            table((0..claims.len()).filter(is_hidden).map(|at| [claims[at].id]))
+        }
+        BuiltIn::QuoteSpan => table(found_quotes(measured).filter_map(|(claim, found, (source, span))| {
+            let (place, around) = (found.span?, text(&source[sentence(source, span)]));
+            let page = measured.page(claim, place.bytes().start).unwrap_or(1);
+            Some([
+                claim.id.into(),
+                number(place.start),
+                number(place.end),
+                number(found.count),
+                around,
+                number(page),
+            ])
         })),
-        BuiltIn::QuoteContext => table(found_quotes(measured).map(|(claim, source, span, _)| {
+        BuiltIn::QuoteContext => table(found_quotes(measured).map(|(claim, _, (source, span))| {
             let (around, quote) = (sentence(source, span), span.bytes());
             let part = |start: usize, end: usize| text(source.get(start..end).unwrap_or_default());
-            [claim.into(), part(around.start, quote.start), part(quote.end, around.end)]
+            [claim.id.into(), part(around.start, quote.start), part(quote.end, around.end)]
         })),
         BuiltIn::ValueReading => value_rows::readings(measured),
         BuiltIn::ValueDoubt => value_rows::doubts(measured),
@@ -154,7 +165,7 @@ pub fn place(relation: BuiltIn, row: &[Value], measured: &Measured) -> Option<Pl
         | BuiltIn::BracketedValue
         | BuiltIn::Verdict
         | BuiltIn::Refusal => Some(measured.claim(id)?.place),
-        BuiltIn::QuoteSpan | BuiltIn::QuoteContext | BuiltIn::QuoteMatch => {
+        BuiltIn::HiddenQuote | BuiltIn::QuoteSpan | BuiltIn::QuoteContext | BuiltIn::QuoteMatch => {
             let claim = measured.claim(id)?;
             Some(measured.source(claim.source, claim.revision).map_or(claim.place, |source| source.place))
         }
@@ -162,11 +173,10 @@ pub fn place(relation: BuiltIn, row: &[Value], measured: &Measured) -> Option<Pl
     }
 }
 
-/// Each claim whose quote was found, with the text that it is in, where, and how often.
-fn found_quotes(measured: &Measured) -> impl Iterator<Item = (Sym, &str, Span, u32)> {
-    measured.log.claims.iter().zip(measured.quotes()).filter_map(|(claim, found)| {
-        Some((claim.id, measured.source_text(claim)?, found.as_ref()?.span?, found.as_ref()?.count))
-    })
+/// Each claim whose quote was found, with its match, and its place in the text as that reads.
+fn found_quotes(measured: &Measured) -> impl Iterator<Item = (&Claim, QuoteMatch, (&str, Span))> {
+    let claims = measured.log.claims.iter().zip(measured.quotes()).enumerate();
+    claims.filter_map(|(position, (claim, found))| Some((claim, (*found)?, measured.reading(position)?)))
 }
 
 /// A reply that is read as claims is not kept.

@@ -6,6 +6,7 @@ use datalog::check::{Kind, Program, RelationId};
 use datalog::engine::{Answer, Host, Model, Need, Table};
 use datalog::symbols::Symbols;
 use datalog::value::Value;
+use documents::Cause;
 use evidence::{QuoteLevel, QuoteMatch, ValueLevel};
 use strum::VariantArray;
 
@@ -103,8 +104,11 @@ impl Host for LogHost {
         };
         let (measured, id) = (&*self.measured, key[0].symbol());
         let claim = || measured.position(id).ok_or(NO_CLAIM);
-        let level = |found: Option<QuoteMatch>| {
-            found.map(|found| self.quote_levels[found.level as usize]).ok_or("no_source_text")
+        let level = |found: Option<QuoteMatch>| match found {
+            Some(found) => Ok(self.quote_levels[found.level as usize]),
+            None => Err(measured
+                .unread(claim()?, built_in == BuiltIn::CurrentMatch)
+                .map_or("no_source_text", Cause::name)),
         };
         match built_in {
             BuiltIn::QuoteMatch => level(measured.quotes()[claim()?]),

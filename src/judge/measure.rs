@@ -3,14 +3,18 @@
 use std::sync::{Arc, OnceLock};
 
 use datalog::symbols::Sym;
+use documents::{Cause, Pages};
 use evidence::{
-    Quote, QuoteLevel, QuoteMatch, Span, ValueMatch, find_quoted_value, is_empty_quote, match_quotes,
+    Quote, QuoteLevel, QuoteMatch, Span, ValueLevel, ValueMatch, find_quoted_value, is_empty_quote,
+    match_quotes,
 };
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::proposals::Proposed;
 use super::search::{Places, Search};
+use super::sighting::{Sighted, Sighting, sight_quotes};
+use crate::log::document::Text;
 use crate::log::{Claim, Log, Request, Source};
 
 const NONE: u32 = u32::MAX;
@@ -19,6 +23,16 @@ pub const FEW_CLAIMS: usize = 512;
 
 /// By claim; `None` where the text to look in is not at hand.
 pub type QuoteMatches = Vec<Option<QuoteMatch>>;
+
+/// What was found of all quotes.
+#[derive(Default)]
+struct Matched {
+    matches: QuoteMatches,
+    /// By claim, where its source has markup or a layout.
+    sightings: HashMap<u32, Sighting>,
+    /// Why a claim has no match, though its source has a text.
+    unread: HashMap<u32, Cause>,
+}
 
 pub struct Measured {
     pub log: Log,
@@ -29,8 +43,10 @@ pub struct Measured {
     requests: Vec<u32>,
     sources: HashMap<(Sym, Sym), u32>,
     current_sources: HashMap<Sym, u32>,
-    quotes: OnceLock<QuoteMatches>,
-    stale_quotes: OnceLock<QuoteMatches>,
+    quotes: OnceLock<Matched>,
+    stale_quotes: OnceLock<Matched>,
+    /// By source.
+    pages: Vec<OnceLock<Pages>>,
     values: OnceLock<Vec<ValueMatch>>,
 }
 
@@ -54,6 +70,7 @@ impl Measured {
             current_sources: current.map(|(source, at)| (source.id, at)).collect(),
             quotes: OnceLock::new(),
             stale_quotes: OnceLock::new(),
+            pages: log.sources.iter().map(|_| OnceLock::new()).collect(),
             values: OnceLock::new(),
             log,
             proposed,
@@ -96,6 +113,11 @@ impl Measured {
     /// Each quote in its own revision. The first call must come from outside any thread pool.
     #[inline]
     pub fn quotes(&self) -> &QuoteMatches {
+        &self.matched().matches
+    }
+
+    #[inline]
+    fn matched(&self) -> &Matched {
         self.quotes.get_or_init(|| {
             self.match_all(|claim| self.sources.get(&(claim.source, claim.revision)), self.places())
         })
@@ -110,6 +132,10 @@ impl Measured {
 
     /// Each quote of a revision that is not the current one, in the current one. As for [`Self::quotes`].
     pub fn stale_quotes(&self) -> &QuoteMatches {
+        &self.stale_matched().matches
+    }
+
+    fn stale_matched(&self) -> &Matched {
         self.stale_quotes.get_or_init(|| {
             let is_other = |claim: &Claim, at: u32| self.log.sources[at as usize].revision != claim.revision;
             let current =
@@ -130,7 +156,37 @@ impl Measured {
 
     /// The text that the quote of the claim at `position` was found in, and its span there.
     pub fn reading(&self, position: usize) -> Option<(&str, Span)> {
-        Some((self.source_text(&self.log.claims[position])?, self.quotes()[position]?.span?))
+        let span = self.quotes()[position]?.span?;
+        match self.sighting(position) {
+            Some(sighting) => Some((sighting.view.text(), sighting.span)),
+            None => Some((self.source_text(&self.log.claims[position])?, span)),
+        }
+    }
+
+    /// Where a quote stands as a reader sees it, if its source has markup or a layout.
+    #[inline]
+    pub fn sighting(&self, position: usize) -> Option<&Sighting> {
+        self.matched().sightings.get(&(position as u32))
+    }
+
+    /// Why nothing can be said of a quote, if its source has a text and that was not read in full.
+    pub fn unread(&self, position: usize, in_current: bool) -> Option<Cause> {
+        let is_other = in_current && self.is_stale(&self.log.claims[position]);
+        if is_other { self.stale_matched() } else { self.matched() }.unread.get(&(position as u32)).copied()
+    }
+
+    /// The page of a byte of a claim's source, if that is a document or has form feeds.
+    pub fn page(&self, claim: &Claim, byte: usize) -> Option<u32> {
+        let at = *self.sources.get(&(claim.source, claim.revision))? as usize;
+        let text = &self.log.sources[at].text;
+        let pages = self.pages[at].get_or_init(|| Pages::of(text.as_deref().unwrap_or_default()));
+        (pages.are_several() || text.document().is_some()).then(|| pages.at(byte))
+    }
+
+    /// The quote as its source would spell it.
+    pub fn respelt_quote(&self, position: usize) -> &str {
+        let respelt = self.sighting(position).and_then(|sighting| sighting.quote.as_deref());
+        respelt.unwrap_or_else(|| self.log.text(self.log.claims[position].quote))
     }
 
     /// Each value in the passage that its quote points to. As for [`Self::quotes`].
@@ -138,8 +194,13 @@ impl Measured {
     pub fn values(&self) -> &[ValueMatch] {
         self.values.get_or_init(|| {
             self.quotes();
-            let measure =
-                |(position, claim): (usize, &Claim)| self.find(self.log.text(claim.value), position);
+            let measure = |(position, claim): (usize, &Claim)| {
+                let found = self.find(self.log.text(claim.value), position);
+                match self.sighting(position).and_then(|sighting| sighting.value.as_ref()) {
+                    Some(respelt) if found.level == ValueLevel::Absent => self.find(respelt, position),
+                    _ => found,
+                }
+            };
             self.log.claims.par_iter().enumerate().with_min_len(FEW_CLAIMS).map(measure).collect()
         })
     }
@@ -147,31 +208,26 @@ impl Measured {
     /// How a text stands in the passage that the quote of the claim at `position` points to.
     pub fn find(&self, value: &str, position: usize) -> ValueMatch {
         let found = self.reading(position).zip(self.quotes()[position]);
-        let quote = self.log.text(self.log.claims[position].quote);
+        let quote = self.respelt_quote(position);
         find_quoted_value(value, quote, found.map(|((text, span), found)| (text, found.level, span)))
     }
 
     /// Looks for all quotes of a source at once, so that it is prepared at most once.
-    fn match_all<'a>(
-        &'a self,
-        source_of: impl Fn(&Claim) -> Option<&'a u32>,
-        places: &Places,
-    ) -> QuoteMatches {
+    fn match_all<'a>(&'a self, source_of: impl Fn(&Claim) -> Option<&'a u32>, places: &Places) -> Matched {
         let Log { claims, sources, .. } = &self.log;
-        let mut matches = vec![None; claims.len()];
+        let mut all = Matched { matches: vec![None; claims.len()], ..Matched::default() };
         let mut pairs: Vec<(u32, u32)> = Vec::new();
         for (claim, position) in claims.iter().zip(0..) {
             match source_of(claim).filter(|&&source| sources[source as usize].text.is_ok()) {
-                Some(_)
+                Some(&source)
                     if claim.is_searched && (claim.quote.is_empty() || places.contains_key(&claim.id)) =>
                 {
-                    let absent = QuoteMatch { level: QuoteLevel::Absent, span: None, count: 0 };
-                    matches[position as usize] =
-                        Some(places.get(&claim.id).map_or(absent, |place| place.found));
+                    let found = places.get(&claim.id).map(|place| (place.found, place.sighting.clone()));
+                    all.add(position, found.map_or_else(|| unfound(&sources[source as usize].text), Ok));
                 }
                 Some(&source) => pairs.push((source, position)),
                 None if !claim.is_searched && is_empty_quote(self.log.text(claim.quote)) => {
-                    matches[position as usize] =
+                    all.matches[position as usize] =
                         Some(QuoteMatch { level: QuoteLevel::Empty, span: None, count: 0 });
                 }
                 None => {}
@@ -183,18 +239,49 @@ impl Measured {
             Quote { text: self.log.text(claim.quote), near: claim.start }
         };
         let measure = |pairs: &&[(u32, u32)]| {
-            let text = sources[pairs[0].0 as usize].text.as_deref().unwrap_or_default();
-            match_quotes(text, &pairs.iter().map(quote).collect::<Vec<_>>())
+            let source = &sources[pairs[0].0 as usize].text;
+            let (text, map) = (source.as_deref().unwrap_or_default(), source.map());
+            let quotes: Vec<Quote> = pairs.iter().map(quote).collect();
+            if map.is_empty() {
+                return (match_quotes(text, &quotes), Vec::new());
+            }
+            let values = pairs.iter().map(|&(_, position)| self.log.text(claims[position as usize].value));
+            (Vec::new(), sight_quotes(text, &map, &quotes, &values.collect::<Vec<_>>()))
         };
         let by_source: Vec<&[(u32, u32)]> = pairs.chunk_by(|a, b| a.0 == b.0).collect();
-        let least_sources = if pairs.len() < FEW_CLAIMS { usize::MAX } else { 1 };
-        let found: Vec<Vec<QuoteMatch>> =
-            by_source.par_iter().with_min_len(least_sources).map(measure).collect();
-        for (&(_, position), found) in pairs.iter().zip(found.into_iter().flatten()) {
-            matches[position as usize] = Some(found);
+        let least_sources = if pairs.len() < FEW_CLAIMS && self.log.quoted_documents().next().is_none() {
+            usize::MAX
+        } else {
+            1
+        };
+        let found: Vec<_> = by_source.par_iter().with_min_len(least_sources).map(measure).collect();
+        for (pairs, (plain, sighted)) in by_source.into_iter().zip(found) {
+            let positions = || pairs.iter().map(|&(_, position)| position);
+            positions().zip(plain).for_each(|(position, found)| all.matches[position as usize] = Some(found));
+            positions().zip(sighted).for_each(|(position, sighted)| all.add(position, sighted));
         }
-        matches
+        all
     }
+}
+
+impl Matched {
+    fn add(&mut self, position: u32, sighted: Sighted) {
+        match sighted {
+            Ok((found, sighting)) => {
+                self.matches[position as usize] = Some(found);
+                self.sightings.extend(sighting.map(|sighting| (position, sighting)));
+            }
+            Err(cause) => _ = self.unread.insert(position, cause),
+        }
+    }
+}
+
+/// What can be said of a value that a search did not find.
+fn unfound(text: &Text) -> Sighted {
+    let unread = text.document().and_then(|_| text.map().unread().first().copied());
+    unread.map_or(Ok((QuoteMatch { level: QuoteLevel::Absent, span: None, count: 0 }, None)), |unread| {
+        Err(unread.cause)
+    })
 }
 
 fn positions(ids: impl Iterator<Item = Sym> + Clone) -> Vec<u32> {

@@ -22,6 +22,7 @@ mod proposals;
 mod query;
 mod reviews;
 mod search;
+mod sighting;
 mod slips;
 mod status;
 mod summary;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use evidence::{Change, QuoteLevel, Span, kept, nearest_passage};
+use evidence::{Change, CodePoints, QuoteLevel, Span, kept, nearest_passage};
 use serde::Serialize;
 
 use super::Database;
@@ -13,8 +13,13 @@ const CONTEXT: usize = 70;
 /// Text of the source, never of the model, but for the words that a `diff` marks as the quote's.
 #[derive(Debug, Serialize)]
 pub struct Passage<'a> {
-    /// The line of the log that holds the source.
+    /// The line of the log that holds or names the source.
     pub at: String,
+    /// The name of the source's file, and the page on which the passage starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub document: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
     pub start: u32,
     pub end: u32,
     pub before: &'a str,
@@ -35,13 +40,16 @@ pub enum Words {
     OnlyInSource(String),
 }
 
-/// The bytes of the source that a quote has: one range, or for an elided quote one for each piece.
+/// The bytes of the source that a quote has: one range, or several around what it skips or passes over.
 pub fn quoted_pieces(database: &Database, position: usize) -> Vec<Range<usize>> {
     let (measured, claim) = (database.measured(), &database.log().claims[position]);
     let pieces = || {
-        let (found, text) = (measured.quotes()[position]?, measured.source_text(claim)?);
-        let (span, quote) = (found.span?, database.log().text(claim.quote));
-        Some(if found.level == QuoteLevel::Elided { kept(text, quote, span) } else { vec![span.bytes()] })
+        let (found, (text, span)) = (measured.quotes()[position]?, measured.reading(position)?);
+        let quote = database.log().text(claim.quote);
+        let pieces =
+            if found.level == QuoteLevel::Elided { kept(text, quote, span) } else { vec![span.bytes()] };
+        let Some(sighting) = measured.sighting(position) else { return Some(pieces) };
+        Some(pieces.into_iter().flat_map(|piece| sighting.view.parts(piece)).collect())
     };
     pieces().unwrap_or_default()
 }
@@ -52,9 +60,16 @@ impl<'a> Passage<'a> {
         let (measured, log) = (database.measured(), database.log());
         let (claim, found) = (&log.claims[position], measured.quotes()[position]?);
         let source = measured.source(claim.source, claim.revision)?;
-        let (text, at) = (source.text.as_deref().ok()?, log.locate(source.place));
-        if found.level != QuoteLevel::Absent {
-            return Some(Self::around(text, found.span?, at));
+        let text = source.text.as_deref().ok()?;
+        let document = Some(log.text(source.file)).filter(|name| !name.is_empty());
+        let at = |byte| (log.locate(source.place), document, measured.page(claim, byte));
+        if let Some(sighting) = measured.sighting(position) {
+            let Span { start, end, .. } =
+                found.span.unwrap_or_else(|| CodePoints::new(text).span(&sighting.bytes()));
+            let passage = Self::around(sighting.view.text(), sighting.span, at(sighting.bytes().start));
+            return Some(Self { start, end, ..passage });
+        } else if found.level != QuoteLevel::Absent {
+            return found.span.map(|span| Self::around(text, span, at(span.bytes().start)));
         }
         let near = nearest_passage(text, log.text(claim.quote))?;
         let diff = near.words.into_iter().map(|(change, words)| match change {
@@ -62,10 +77,20 @@ impl<'a> Passage<'a> {
             Change::OnlyInQuote => Words::OnlyInQuote(words),
             Change::OnlyInSource => Words::OnlyInSource(words),
         });
-        Some(Self { diff: diff.collect(), ..Self::around(text, near.span, at) })
+        Some(Self { diff: diff.collect(), ..Self::around(text, near.span, at(near.span.bytes().start)) })
     }
 
-    fn around(source: &'a str, span: Span, at: String) -> Self {
+    /// Where a person finds it.
+    pub fn place(&self) -> String {
+        let name = self.document.unwrap_or(&self.at);
+        self.page.map_or_else(|| name.to_owned(), |page| format!("{name}, page {page}"))
+    }
+
+    fn around(
+        source: &'a str,
+        span: Span,
+        (at, document, page): (String, Option<&'a str>, Option<u32>),
+    ) -> Self {
         let (all_before, all_after) = (&source[..span.bytes().start], &source[span.bytes().end..]);
         let start = all_before.char_indices().nth_back(CONTEXT).map(|(start, _)| start);
         let end = all_after.char_indices().nth(CONTEXT).map(|(end, _)| end);
@@ -77,6 +102,17 @@ impl<'a> Passage<'a> {
             all_after[..end].rsplit_once(char::is_whitespace).map_or(&all_after[..end], |(rest, _)| rest)
         });
         let (text, is_cut) = (&source[span.bytes()], (start.is_some(), end.is_some()));
-        Self { at, start: span.start, end: span.end, before, text, after, diff: Vec::new(), is_cut }
+        Self {
+            at,
+            document,
+            page,
+            start: span.start,
+            end: span.end,
+            before,
+            text,
+            after,
+            diff: Vec::new(),
+            is_cut,
+        }
     }
 }

@@ -1,20 +1,29 @@
 //! Looks for the values that have no quote, and measures whether the leaves of records stand in their rows.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use datalog::check::{Program, Term};
 use datalog::symbols::{Sym, Symbols};
-use evidence::{Located, Reading, Sought, locate_values, meaning};
+use documents::View;
+use evidence::{Located, QuoteMatch, Reading, RowMatch, Sought, locate_values, meaning};
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::measure::FEW_CLAIMS;
+use super::sighting::{Sighting, Tracer};
 use crate::log::reply::is_boolean;
 use crate::log::{Claim, Log, Source};
 use crate::policy::tables::Tables;
 
 /// By the id of each claim whose value was found.
-pub type Places = HashMap<Sym, Located>;
+pub type Places = HashMap<Sym, Place>;
+
+/// Where a value was found, and for a leaf of a list's element whether that place is the element's.
+pub struct Place {
+    pub found: QuoteMatch,
+    pub row: Option<RowMatch>,
+    pub sighting: Option<Sighting>,
+}
 
 /// What the policy's tables say of how values are written. It only tells where to look: the rules still decide.
 #[derive(Default)]
@@ -61,7 +70,7 @@ impl Search {
     }
 
     /// The claims of one reply are one record.
-    fn in_source(&self, log: &Log, source: &Source, mut claims: Vec<&Claim>) -> Vec<(Sym, Located)> {
+    fn in_source(&self, log: &Log, source: &Source, mut claims: Vec<&Claim>) -> Vec<(Sym, Place)> {
         let Ok(text) = source.text.as_deref() else { return Vec::new() };
         claims.sort_by_key(|claim| claim.request.index());
         let spellings: Vec<Vec<String>> = claims.iter().map(|claim| self.spellings(log, claim)).collect();
@@ -75,8 +84,16 @@ impl Search {
             replies.map(|reply| sought.by_ref().take(reply.len()).collect()).collect();
         let orders = self.date_orders.get(log.text(source.kind)).or(self.date_orders.get("*"));
         let records: Vec<&[Sought]> = records.iter().map(Vec::as_slice).collect();
-        let located = locate_values(text, &records, orders.map_or(&[], Vec::as_slice));
-        claims.iter().zip(located).filter_map(|(claim, located)| Some((claim.id, located?))).collect()
+        let (orders, map) = (orders.map_or(&[][..], Vec::as_slice), source.text.map());
+        let view =
+            (!map.is_empty()).then(|| (Arc::new(View::unnumbered(text, &map)), Tracer::new(text, &map)));
+        let located = locate_values(view.as_ref().map_or(text, |(view, _)| view.text()), &records, orders);
+        let place = |claim: &Claim, Located { found, row }| {
+            let traced = view.as_ref().map(|(view, tracer)| tracer.trace(view, found, log.text(claim.value)));
+            let (found, sighting) = traced.unwrap_or((found, None));
+            (claim.id, Place { found, row, sighting })
+        };
+        claims.iter().zip(located).filter_map(|(claim, located)| Some(place(claim, located?))).collect()
     }
 
     fn spellings(&self, log: &Log, claim: &Claim) -> Vec<String> {

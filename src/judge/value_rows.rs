@@ -32,9 +32,10 @@ pub fn bracketed(measured: &Measured) -> Table {
     table(claims.filter_map(|(position, (claim, found))| {
         let is_negative = found.readings().any(|reading| reading == Reading::Brackets);
         let sign = if is_negative { "minus" } else { found.drops_brackets.then_some("none")? };
-        let is_accounting = measured.reading(position).is_some_and(|(source, _)| {
-            *styles.entry((claim.source, claim.revision)).or_insert_with(|| has_accounting_style(source))
-        });
+        let is_accounting =
+            measured.reading(position).and(measured.source_text(claim)).is_some_and(|source| {
+                *styles.entry((claim.source, claim.revision)).or_insert_with(|| has_accounting_style(source))
+            });
         Some([claim.id.into(), text(sign), text(if is_accounting { "accounting" } else { "other" })])
     }))
 }

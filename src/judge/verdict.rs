@@ -7,6 +7,7 @@ use evidence::{QuoteLevel, left_out};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::sighting::Sighting;
 use super::{Database, Evaluation, Status};
 use crate::log::{Claim, Outcome};
 
@@ -51,6 +52,9 @@ pub struct Verdict<'a> {
     /// For a leaf of a record, its JSON Pointer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<&'a str>,
+    /// The name of the source's file, if it came from one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub document: Option<&'a str>,
 }
 
 /// An open question that keeps a claim unknown.
@@ -89,12 +93,22 @@ pub struct Match<'a> {
     /// Whether the model gave no quote, so that any place here was found by a search for the value.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub searched: bool,
+    /// The page on which the quote starts, counted from 1, if the source has pages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
+    /// The furniture, footnote marks and hidden text that stand inside the quote's passage and not in the quote.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub passed_over: Vec<&'a str>,
+    /// Whether the quote is only in text that a reader cannot see.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
 }
 
 impl<'a> Verdict<'a> {
     pub(crate) fn of(evaluation: &'a Evaluation, position: usize, needs: &[engine::Need]) -> Self {
         let (database, log) = (evaluation.database(), evaluation.log());
         let claim = &log.claims[position];
+        let source = database.measured().source(claim.source, claim.revision);
         let outcome =
             database.measured().request(claim.request).map_or(Outcome::Missing, |request| request.outcome);
         Self {
@@ -115,6 +129,7 @@ impl<'a> Verdict<'a> {
             evidence: Match::of(database, claim, position),
             fields: claim.fields.iter().map(|&(name, value)| (log.text(name), log.text(value))).collect(),
             path: (!claim.path.is_empty()).then(|| log.text(claim.path)),
+            document: source.filter(|source| !source.file.is_empty()).map(|source| log.text(source.file)),
         }
     }
 }
@@ -150,10 +165,16 @@ impl<'a> Match<'a> {
         let found = measured.quotes()[position];
         let span = found.and_then(|found| found.span);
         let skipped = || {
-            let (span, source) = (span?, measured.source_text(claim)?);
+            let (source, span) = measured.reading(position)?;
             let ranges = left_out(source, measured.log.text(claim.quote), span);
             Some(ranges.into_iter().map(|range| &source[range]).collect())
         };
+        let sighting = measured.sighting(position);
+        let passed_over = sighting.and_then(|sighting| {
+            let source = measured.source_text(claim)?;
+            Some(sighting.passed_over().map(|bytes| source[bytes].trim()).collect())
+        });
+        let start = sighting.map(Sighting::bytes).or(span.map(|span| span.bytes())).map(|bytes| bytes.start);
         let is_elided = found.is_some_and(|found| found.level == QuoteLevel::Elided);
         let current = measured.is_stale(claim).then(|| measured.current_quote(position)).flatten();
         Self {
@@ -165,6 +186,9 @@ impl<'a> Match<'a> {
             left_out: is_elided.then(skipped).flatten().unwrap_or_default(),
             current: current.map(|found| found.level.into()),
             searched: claim.is_searched,
+            page: start.and_then(|start| measured.page(claim, start)),
+            passed_over: passed_over.unwrap_or_default(),
+            hidden: sighting.is_some_and(|sighting| sighting.is_hidden),
         }
     }
 }

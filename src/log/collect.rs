@@ -7,11 +7,13 @@ use datalog::symbols::{Sym, Symbols};
 use hashbrown::{HashMap, HashSet};
 use words::natural_order;
 
-use super::event::{AnswerBody, Body, ClaimBody, Event, ReceiptBody, RequestBody, SourceBody};
+use super::document::Text;
+use super::event::{AnswerBody, Body, ClaimBody, Event, ReceiptBody, RequestBody};
 use super::identity::Digest;
 use super::members::Pairs;
 use super::model::*;
 use super::reply::{Item, Reading, Statement};
+use super::source::SourceBody;
 
 /// The receipt field that names each wrapping taken off the reply.
 const UNWRAPPED: &str = "_unwrapped";
@@ -90,13 +92,13 @@ impl Collected {
         let Event { digest, at, fields, body } = event;
         self.digests.push(*digest);
         match body {
-            Body::Source(SourceBody { id, revision, kind, text, content }) => {
-                let [id, revision, kind] = self.intern([id, revision, kind]);
-                let text = std::mem::replace(text, Err(String::new()));
+            Body::Source(SourceBody { id, revision, kind, file, text, content }) => {
+                let [id, revision, kind, file] = self.intern([id, revision, kind, file]);
+                let text = std::mem::replace(text, Text::Plain(Err(String::new())));
                 let fields = self.intern_pairs(fields);
                 self.sources.push((
                     *content,
-                    Source { id, revision, kind, text, at: *at, is_current: None, fields, place },
+                    Source { id, revision, kind, file, text, at: *at, is_current: None, fields, place },
                 ));
             }
             Body::Request(body) => {

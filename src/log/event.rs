@@ -6,18 +6,16 @@ use data_encoding::HEXLOWER;
 use jiff::Timestamp;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::identity::{self, Digest, sha256};
+use super::identity::{self, Digest};
 use super::members::{Members, Pairs, whole_number};
 use super::model::{Expects, Origin, ReceiptStatus};
 use super::reply::{Reading, Statement};
-use super::source_file::{Folders, Loaded, Unread};
+use super::source::SourceBody;
+use super::source_file::Folders;
 use crate::files::Json;
 
 /// On a receipt: its reply as a mapping or a provider's format has read it.
 pub const READING: &str = "_reading";
-
-/// On a source, in place of `text` or `path`: why its text is not at hand.
-pub const ABSENT: &str = "_absent";
 
 /// On a request whose `prompt` is a hash: the prompt's first words.
 pub const PROMPT_START: &str = "_prompt_start";
@@ -42,7 +40,7 @@ impl Kind {
     #[rustfmt::skip]
     pub fn members(self) -> &'static [&'static str] {
         match self {
-            Self::Source => &["type", "id", "text", "path", "kind", "revision", "sha256", "at"],
+            Self::Source => &["type", "id", "text", "path", "base64", "kind", "revision", "sha256", "at"],
             Self::Request => &[
                 "type", "id", "inputs", "subject", "tool", "model", "prompt", "args", "expects", "attempt",
                 "retry_of", "at",
@@ -71,15 +69,6 @@ pub enum Body<'a> {
     Receipt(ReceiptBody<'a>),
     Claim(ClaimBody<'a>),
     Answer(AnswerBody<'a>),
-}
-
-pub struct SourceBody<'a> {
-    pub id: &'a str,
-    pub revision: Cow<'a, str>,
-    pub kind: &'a str,
-    pub text: Result<Box<str>, String>,
-    /// The digest without `at`, which may differ between two lines for one revision.
-    pub content: Digest,
 }
 
 pub struct RequestBody<'a> {
@@ -141,9 +130,13 @@ impl<'a> Event<'a> {
         };
         let (digest, body) = match kind {
             Kind::Source => {
-                let source = source(&members, &fields, folders)?;
+                let source = SourceBody::check(&members, &fields, folders)?;
                 let at = at.map(|at| at.to_string()).unwrap_or_default();
-                (identity::of_texts([&*HEXLOWER.encode(&source.content), &at]), Body::Source(source))
+                let (content, stored) = (HEXLOWER.encode(&source.content), source.stored_reading(&members));
+                (
+                    identity::of_texts([&*content, &at].into_iter().chain(stored.as_deref())),
+                    Body::Source(source),
+                )
             }
             Kind::Request => {
                 fields.extend(object.has("args").then(|| ("args".into(), members.get("args").to_text())));
@@ -160,39 +153,6 @@ impl<'a> Event<'a> {
         };
         Ok(Self { digest, at, fields, body })
     }
-}
-
-fn source<'a>(members: &Members<'a>, fields: &Pairs, folders: Folders) -> Result<SourceBody<'a>, String> {
-    let id = members.required("id")?;
-    let loaded = match (members.scalar("text")?, members.filled("path")?, members.filled(ABSENT)?) {
-        (Some(""), Some(path), _) | (None, Some(path), _) => match folders.load(path) {
-            Ok(loaded) => Ok(loaded),
-            Err(Unread::Absent(cause)) => Err(cause),
-            Err(Unread::Outside(cause)) => return Err(cause),
-        },
-        (Some(_), Some(_), _) => return Err("the source has both `text` and `path`".into()),
-        (Some(text), None, _) => Ok(Loaded { text: text.into(), bytes_digest: None }),
-        (None, None, Some(cause)) => Err(cause.to_owned()),
-        (None, None, None) => return Err("the source has neither `text` nor `path`".into()),
-    };
-    let promised = members.optional("sha256")?.to_ascii_lowercase();
-    let verified = loaded.and_then(|Loaded { text, bytes_digest }| {
-        let hash = HEXLOWER.encode(&sha256(text.as_bytes()));
-        let is_promised = promised.is_empty()
-            || promised == hash
-            || bytes_digest.is_some_and(|bytes| HEXLOWER.encode(&bytes) == promised);
-        if is_promised { Ok((text, hash)) } else { Err("the text differs from its `sha256`".to_owned()) }
-    });
-    let (text, hash) = match verified {
-        Ok((text, hash)) => (Ok(text.into_boxed_str()), hash),
-        Err(cause) => (Err(cause), promised),
-    };
-    let revision = members.filled("revision")?.map_or_else(|| Cow::Owned(hash.clone()), Cow::Borrowed);
-    let kind = members.filled("kind")?.unwrap_or("document");
-    let held = text.as_ref().map_or_else(|cause| ["absent", cause], |_| ["text", &hash]);
-    let data = fields.iter().flat_map(|(name, value)| [&**name, &**value]);
-    let content = identity::of_texts(["source", id, &revision, kind].into_iter().chain(held).chain(data));
-    Ok(SourceBody { id, revision, kind, text, content })
 }
 
 fn request<'a>(members: &Members<'a>) -> Result<RequestBody<'a>, String> {

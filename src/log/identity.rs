@@ -12,6 +12,10 @@ pub fn sha256(bytes: &[u8]) -> Digest {
     Sha256::digest(bytes).into()
 }
 
+pub fn hex_sha256(bytes: &[u8]) -> String {
+    HEXLOWER.encode(&sha256(bytes))
+}
+
 /// The digest of a sequence of texts. Each goes in after its length, so that no two sequences agree.
 pub fn of_texts<'a>(texts: impl IntoIterator<Item = &'a str>) -> Digest {
     let mut hasher = Sha256::new();

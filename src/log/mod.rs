@@ -4,6 +4,7 @@
 //! repeats and conflicts, and `resolve` joins the rest into a [`Log`].
 
 mod collect;
+pub mod document;
 pub mod event;
 pub mod identity;
 pub mod members;
@@ -12,6 +13,7 @@ pub mod record;
 mod repeats;
 pub mod reply;
 mod resolve;
+pub mod source;
 mod source_file;
 
 pub use collect::{BESIDE_CLAIMS, Collected};

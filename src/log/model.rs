@@ -1,11 +1,15 @@
 //! A log once it is read: each event once, defaults resolved, in an order that no input order changes.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use datalog::symbols::{Sym, Symbols};
+use hashbrown::HashSet;
 use jiff::Timestamp;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 use words::counted;
+
+use super::document::Text;
 
 use super::record::Record;
 
@@ -55,6 +59,14 @@ impl Log {
         &subject[..subject.len() - claim.element as usize]
     }
 
+    /// The sources that are a PDF or a DOCX, and that a claim names. Nothing else may need the others.
+    pub fn quoted_documents(&self) -> impl Iterator<Item = &Source> {
+        let named = LazyCell::new(|| self.claims.iter().map(|claim| claim.source).collect::<HashSet<Sym>>());
+        self.sources
+            .iter()
+            .filter(move |source| source.text.document().is_some() && named.contains(&source.id))
+    }
+
     /// `FILE:LINE`.
     pub fn locate(&self, place: Place) -> String {
         place.in_files(&self.files)
@@ -98,8 +110,9 @@ pub struct Source {
     pub id: Sym,
     pub revision: Sym,
     pub kind: Sym,
-    /// The text, or why it is not at hand.
-    pub text: Result<Box<str>, String>,
+    /// The name of the file that it came from, if any.
+    pub file: Sym,
+    pub text: Text,
     pub at: Option<Timestamp>,
     /// Whether this is the current revision; `None` where the revisions have no order that tells.
     pub is_current: Option<bool>,

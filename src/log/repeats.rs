@@ -20,7 +20,7 @@ pub trait Keyed: Send {
     fn place(&self) -> Place;
     /// What is wrong with a second one, given the two texts of the key.
     fn conflict(id: &str, revision: &str) -> String;
-    fn absorb(&mut self, _repeat: &Self) {}
+    fn absorb(&mut self, _repeat: &Self, _symbols: &Symbols) {}
 }
 
 pub struct Repeats<'a> {
@@ -39,7 +39,7 @@ impl Repeats<'_> {
         for same in events.chunk_by_mut(|a, b| a.1.key() == b.1.key()) {
             if let [(digest, kept), repeats @ ..] = same {
                 stands[first] = repeats.iter().all(|(other, _)| other == digest);
-                repeats.iter().for_each(|(_, repeat)| kept.absorb(repeat));
+                repeats.iter().for_each(|(_, repeat)| kept.absorb(repeat, symbols));
             }
             if !stands[first] {
                 self.report(same);
@@ -111,9 +111,18 @@ impl Keyed for Source {
         format!("revision `{revision}` of the source `{id}` has another content")
     }
 
-    fn absorb(&mut self, repeat: &Self) {
+    fn absorb(&mut self, repeat: &Self, symbols: &Symbols) {
         if repeat.at > self.at {
             (self.at, self.place) = (repeat.at, repeat.place);
+        }
+        if symbols.text(repeat.file) > symbols.text(self.file) {
+            self.file = repeat.file;
+        }
+        // A stored reading of a document is the one that old verdicts rest on.
+        let stored =
+            |source: &Self| source.text.document().filter(|it| it.is_stored).map(|_| (*source.text).clone());
+        if stored(repeat) > stored(self) {
+            self.text = repeat.text.clone();
         }
     }
 }

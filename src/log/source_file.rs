@@ -2,10 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use documents::Format;
 use encoding_rs::Encoding;
 use words::describe;
 
-use super::identity::{Digest, sha256};
+use super::document::{Bytes, Shelf, Text};
+use super::identity::hex_sha256;
 use super::members::excerpt;
 use crate::files::{decode, read_bytes};
 
@@ -18,13 +20,20 @@ pub struct Folders<'a> {
     pub log: &'a Path,
     pub sources: Option<&'a Path>,
     pub encoding: Option<&'static Encoding>,
+    pub shelf: &'a Shelf,
 }
 
 /// A source's file.
 pub struct Loaded {
-    pub text: String,
-    /// The digest of the bytes on disk, where they are not the text's own.
-    pub bytes_digest: Option<Digest>,
+    pub text: Text,
+    /// The hash of a text file's bytes, where they are not the text's own.
+    pub bytes_sha256: Option<String>,
+}
+
+impl From<Text> for Loaded {
+    fn from(text: Text) -> Self {
+        Self { text, bytes_sha256: None }
+    }
 }
 
 pub enum Unread {
@@ -35,8 +44,15 @@ pub enum Unread {
 }
 
 impl Folders<'_> {
-    /// Looks in the log's folder, and then in the folder of sources.
     pub fn load(&self, path: &str) -> Result<Loaded, Unread> {
+        let file = self.find(path)?;
+        let loaded = read_bytes(&file).and_then(|bytes| self.open(bytes, Some(file)));
+        loaded
+            .map_err(|error| Unread::Absent(format!("cannot read `{}`: {}", excerpt(path), describe(&error))))
+    }
+
+    /// Looks in the log's folder, and then in the folder of sources.
+    pub fn find(&self, path: &str) -> Result<PathBuf, Unread> {
         if path.len() > LONGEST_PATH {
             return Err(Unread::Absent(format!("there is no file `{}`", excerpt(path))));
         }
@@ -51,19 +67,22 @@ impl Folders<'_> {
                 "the path `{shown}` leaves the log's folder; allow another folder with `--sources`"
             )));
         }
-        let file = inside.iter().find(|target| target.is_file());
-        let file = file.ok_or_else(|| Unread::Absent(format!("there is no file `{shown}`")))?;
-        self.read(file)
-            .map_err(|error| Unread::Absent(format!("cannot read `{shown}`: {}", describe(&error))))
+        let file = inside.into_iter().find(|target| target.is_file());
+        file.ok_or_else(|| Unread::Absent(format!("there is no file `{shown}`")))
     }
 
-    fn read(&self, file: &Path) -> std::io::Result<Loaded> {
-        let bytes = read_bytes(file)?;
-        if bytes.starts_with(b"%PDF-") {
-            return Err(std::io::Error::other("it is a PDF, not its text"));
+    /// The bytes of a text, a PDF or a DOCX, which may have come from `file`.
+    pub fn open(&self, bytes: Vec<u8>, file: Option<PathBuf>) -> std::io::Result<Loaded> {
+        if Format::of(&bytes).is_some() {
+            let sha256 = hex_sha256(&bytes);
+            return Ok(Text::Document(
+                self.shelf.get(sha256, || file.map_or(Bytes::Given(bytes), Bytes::File)),
+            )
+            .into());
         }
-        let text = decode(&bytes, self.encoding)?.into_owned();
-        Ok(Loaded { bytes_digest: (text.as_bytes() != bytes).then(|| sha256(&bytes)), text })
+        let text = decode(&bytes, self.encoding)?;
+        let bytes_sha256 = (text.as_bytes() != bytes).then(|| hex_sha256(&bytes));
+        Ok(Loaded { text: Text::Plain(Ok(text.into())), bytes_sha256 })
     }
 }
 

@@ -105,6 +105,7 @@ pub enum BuiltIn {
     ClaimField,
     Proposal,
     Unquoted,
+    HiddenQuote,
     QuoteSpan,
     QuoteContext,
     ValueReading,

@@ -49,6 +49,12 @@ pub struct Excerpt {
     pub after: String,
     /// Whether the quote is not in the source, and this only comes nearest.
     pub is_near_miss: bool,
+    /// The name of the source's file, if it came from one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub document: Option<String>,
+    /// The page on which it starts, if the source has pages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
 }
 
 impl Evaluation {
@@ -97,7 +103,14 @@ impl Excerpt {
         let mut before = on_one_line(&format!("{start}{}«", passage.before));
         let mut after = on_one_line(&format!("»{}{end}", passage.after));
         _ = (before.pop(), after.remove(0));
-        Self { before, text: on_one_line(passage.text), after, is_near_miss: !passage.diff.is_empty() }
+        Self {
+            before,
+            text: on_one_line(passage.text),
+            after,
+            document: passage.document.map(str::to_owned),
+            page: passage.page,
+            is_near_miss: !passage.diff.is_empty(),
+        }
     }
 
     /// The three parts as a sheet shows them, with the quote between `«` and `»`.

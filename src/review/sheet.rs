@@ -17,7 +17,7 @@ use crate::files::{
 use crate::limits::{MIB, RECORD_BYTES};
 use crate::{Error, Input, Options};
 
-const HEADER: [&str; 13] = [
+const HEADER: [&str; 15] = [
     "id",
     "question",
     "passage",
@@ -31,6 +31,8 @@ const HEADER: [&str; 13] = [
     "cause",
     "correction",
     "corrected_quote",
+    "document",
+    "page",
 ];
 const READ: [&str; 6] = ["id", "answer", "reason", "correction", "corrected_quote", "reviewer"];
 
@@ -73,6 +75,12 @@ pub fn write_sheet(questions: &[Question], out: &mut dyn Write) -> io::Result<()
             cause,
             "",
             "",
+            passage.as_ref().and_then(|passage| passage.document.as_deref()).unwrap_or_default(),
+            &passage
+                .as_ref()
+                .and_then(|passage| passage.page)
+                .map(|page| page.to_string())
+                .unwrap_or_default(),
         ];
         let safe = |cell| spreadsheet_safe(&printable(&shortened(cell, MOST_CHARACTERS))).into_owned();
         table.write_record(cells.map(safe))?;

@@ -13,7 +13,8 @@ const BATCH: usize = 2048;
 const BATCHES_AT_ONCE: usize = 16;
 
 const CSV_HEADER: &str = "claim,status,subject,property,value,quote,source,revision,request,outcome,origin,\
-                          reasons,holds,needs,quote_match,value_match,start,end,count,fields,path,searched\n";
+                          reasons,holds,needs,quote_match,value_match,start,end,count,fields,path,searched,\
+                          document,page,passed_over\n";
 
 /// A format for verdicts, with a row for each claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,6 +149,9 @@ fn write_csv_row(table: &mut csv::Writer<Vec<u8>>, verdict: &Verdict) -> io::Res
         &fields,
         verdict.path.unwrap_or_default(),
         if evidence.searched { "true" } else { "false" },
+        verdict.document.unwrap_or_default(),
+        &number(evidence.page),
+        &evidence.passed_over.join("; "),
     ];
     cells.iter().try_for_each(|cell| table.write_field(spreadsheet_safe(cell).as_bytes()))?;
     Ok(table.write_record(None::<&[u8]>)?)

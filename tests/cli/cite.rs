@@ -109,8 +109,7 @@ fn every_file_that_is_not_searched_is_named() {
         .file("docs/draft.docx", b"PK\x03\x04\0\0notice")
         .file("docs/.git/config", "notice");
     let run = cite(&project, "notice", &["--format", "json"]).exits(3);
-    let result =
-        run.says(&["`scan.pdf`: it is a PDF", "`draft.docx`: it is not plain text", "`.git`"]).json();
+    let result = run.says(&["`scan.pdf`: it is broken", "`draft.docx`: it is broken", "`.git`"]).json();
     assert_eq!(column(result["left_out"].as_array().unwrap(), "source"), ["draft.docx", "scan.pdf"]);
     assert_eq!(column(result["passages"].as_array().unwrap(), "text"), [NOTICE]);
     cite(&project, "notice", &[]).prints(&["1 passage found in 2 files; 2 more files left out."]);

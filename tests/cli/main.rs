@@ -10,6 +10,7 @@ mod columns;
 mod corrections;
 mod coverage;
 mod diff;
+mod documents;
 mod eval;
 mod evidence;
 mod explain;

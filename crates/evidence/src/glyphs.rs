@@ -90,6 +90,9 @@ pub fn push_plain(c: char, rest: &str, plain: &mut String) {
         '\u{2015}' | '\u{2e3a}' | '\u{2e3b}' => plain.push('—'),
         '…' | '⋯' => plain.push_str("..."),
         '\u{2044}' | '\u{2215}' => plain.push('/'),
+        '∗' => plain.push('*'),
+        '∼' => plain.push('~'),
+        '∆' => plain.push('Δ'),
         'œ' => plain.push_str("oe"),
         'Œ' => plain.push_str("OE"),
         // `㎡` would become `m2`.

@@ -47,5 +47,5 @@ pub use near_miss::{Change, NearMiss, PassageFinder, nearest_passage};
 pub use quote::{Quote, QuoteLevel, QuoteMatch, is_empty_quote, match_quotes};
 pub use readings::Reading;
 pub use sentence::sentence;
-pub use span::Span;
+pub use span::{CodePoints, Span};
 pub use value::{ValueLevel, ValueMatch, find_quoted_value, find_value, match_value};

@@ -32,6 +32,7 @@ pub struct CodePoints<'a> {
 }
 
 impl<'a> CodePoints<'a> {
+    /// Counts the code points of `text`.
     pub fn new(text: &'a str) -> Self {
         let mut before_block = Vec::new();
         if !text.is_ascii() {
@@ -44,11 +45,23 @@ impl<'a> CodePoints<'a> {
         Self { text: text.as_bytes(), before_block }
     }
 
+    /// The code points before a byte.
     pub fn before(&self, byte: usize) -> usize {
         let counted = self.before_block.get(byte / BLOCK);
         counted.map_or(byte, |counted| counted + count(&self.text[byte - byte % BLOCK..byte]))
     }
 
+    /// The byte at which a code point starts, or the text's end.
+    pub fn byte(&self, code_point: usize) -> usize {
+        if self.before_block.is_empty() {
+            return code_point.min(self.text.len());
+        }
+        let block = self.before_block.partition_point(|&before| before <= code_point) - 1;
+        let mut starts = (block * BLOCK..self.text.len()).filter(|&at| self.text[at] & 0xc0 != 0x80);
+        starts.nth(code_point - self.before_block[block]).unwrap_or(self.text.len())
+    }
+
+    /// These bytes as a span.
     pub fn span(&self, bytes: &Range<usize>) -> Span {
         Span {
             start: narrow(self.before(bytes.start)),

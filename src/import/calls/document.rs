@@ -1,10 +1,14 @@
 //! The documents that a message carries as blocks of their own, in any provider's spelling.
 
 use std::ops::Range;
+use std::sync::Arc;
+
+use documents::Format;
 
 use crate::files::{Json, decode};
 
-const NOT_TEXT: &str = "the request's document is a PDF, an image or a link; give its text with `--sources`";
+const NOT_TEXT: &str =
+    "the request's document is an image, a link or a file's id; give its file with `--sources`";
 
 /// A text that a request shows to its model.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +16,8 @@ pub struct Document {
     pub title: String,
     /// The text, or why it is not at hand.
     pub text: Result<String, &'static str>,
+    /// The bytes of a PDF or a DOCX, which has no `text` until it is read.
+    pub file: Option<Arc<[u8]>>,
     /// The member by which a citation names it, and its number among all of the request's.
     pub cited_as: Option<(&'static str, usize)>,
     /// The bytes of each block, in a document that is a list of them.
@@ -20,7 +26,7 @@ pub struct Document {
 
 impl Document {
     pub fn plain(text: Result<String, &'static str>) -> Self {
-        Self { title: String::new(), text, cited_as: None, blocks: Vec::new() }
+        Self { title: String::new(), text, file: None, cited_as: None, blocks: Vec::new() }
     }
 
     /// `None` for a block that is no document.
@@ -41,8 +47,9 @@ impl Document {
             "search_result" => (source, Self::of_blocks(block.get("content"))),
             "file" | "input_file" => {
                 let file = if block.has("file") { block.get("file") } else { block };
-                let url = file.get("file_data").text().strip_prefix("data:");
-                let (media_type, data) = url.and_then(|url| url.split_once(";base64,")).unwrap_or_default();
+                let data = file.get("file_data").text();
+                let url = data.strip_prefix("data:").and_then(|url| url.split_once(";base64,"));
+                let (media_type, data) = url.unwrap_or(("", data));
                 (file.get("filename"), Self::encoded(media_type, data))
             }
             "image" | "image_url" | "input_image" | "input_audio" => {
@@ -70,9 +77,16 @@ impl Document {
 
     /// Google's SDK writes the URL-safe alphabet of base64, and all others the standard one.
     fn encoded(media_type: &str, data: &str) -> Self {
-        let is_text = media_type.starts_with("text/") && !data.is_empty();
-        let standard = is_text.then(|| data.replace('-', "+").replace('_', "/"));
-        let bytes = standard.and_then(|data| data_encoding::BASE64_MIME.decode(data.as_bytes()).ok());
-        Self::plain(bytes.and_then(|bytes| Some(decode(&bytes, None).ok()?.into_owned())).ok_or(NOT_TEXT))
+        let may_be_read = !["image/", "audio/", "video/"].iter().any(|kind| media_type.starts_with(kind));
+        let standard = (may_be_read && !data.is_empty()).then(|| data.replace('-', "+").replace('_', "/"));
+        match standard.and_then(|data| data_encoding::BASE64_MIME.decode(data.as_bytes()).ok()) {
+            Some(bytes) if Format::of(&bytes).is_some() => {
+                Self { file: Some(bytes.into()), ..Self::plain(Err(NOT_TEXT)) }
+            }
+            Some(bytes) if media_type.starts_with("text/") => {
+                Self::plain(decode(&bytes, None).map(Into::into).map_err(|_| NOT_TEXT))
+            }
+            _ => Self::plain(Err(NOT_TEXT)),
+        }
     }
 }

@@ -13,6 +13,7 @@ use crate::import::mapping::Mapping;
 use crate::import::source_folder::SourceFolder;
 use crate::limits::REQUESTS_OF_ONE_ID;
 use crate::log::Place;
+use crate::log::document::Shelf;
 use crate::log::identity::Digest;
 use crate::log::members::excerpt;
 
@@ -33,6 +34,7 @@ pub struct Calls {
 pub struct Joiner<'a> {
     pub mapping: &'a Mapping,
     pub folder: Option<&'a SourceFolder>,
+    pub shelf: &'a Shelf,
     pub(super) batches: Batches,
     files: &'a [String],
     names: HashSet<String>,
@@ -83,6 +85,7 @@ impl<'a> Joiner<'a> {
         mapping: &'a Mapping,
         folder: Option<&'a SourceFolder>,
         files: &'a [String],
+        shelf: &'a Shelf,
     ) -> Self {
         let names =
             calls.asked.iter().map(|asked| &asked.name).chain(calls.returned.iter().map(|it| &it.name));
@@ -92,6 +95,7 @@ impl<'a> Joiner<'a> {
         Self {
             mapping,
             folder,
+            shelf,
             batches: Batches::new(files, &calls.returned),
             files,
             names: names.map(|name| name.text().to_owned()).collect(),

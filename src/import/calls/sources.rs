@@ -2,13 +2,15 @@
 
 use std::cell::OnceCell;
 
-use data_encoding::HEXLOWER;
+use data_encoding::BASE64;
 
 use super::{Asked, Document, Joiner, Name};
 use crate::files::Json;
 use crate::import::emitted::Emitted;
-use crate::log::identity;
+use crate::log::document::{Bytes, Text};
+use crate::log::identity::hex_sha256;
 use crate::log::reply::{Item, Reading};
+use crate::log::source::FILE;
 
 /// A source that a request was shown.
 pub struct Shown<'a> {
@@ -16,12 +18,14 @@ pub struct Shown<'a> {
     pub document: Option<&'a Document>,
     /// Empty where the text comes from elsewhere, which then decides the revision.
     pub revision: String,
+    /// That of its PDF or DOCX, if the request has one inside it.
+    read: Option<Text>,
     letters: OnceCell<String>,
 }
 
 impl Shown<'_> {
     pub fn text(&self) -> Option<&str> {
-        self.document?.text.as_deref().ok()
+        self.read.as_ref().map_or(self.document?.text.as_deref().ok(), |read| read.as_deref().ok())
     }
 
     pub fn is_from_a_file(&self) -> bool {
@@ -46,9 +50,13 @@ impl Joiner<'_> {
             && (is_named && asked.provider.is_batch() || self.folder.is_some_and(|folder| folder.has(name)));
         let shown = |id: String, document: Option<&'a Document>| {
             let text = document.and_then(|document| document.text.as_ref().ok()).filter(|_| !is_replaced);
+            let is_in_folder = self.folder.is_some_and(|folder| folder.has(name) || folder.has(&id));
+            let file = document.and_then(|document| document.file.as_ref()).filter(|_| !is_in_folder);
             let revision =
-                text.map(|text| HEXLOWER.encode(&identity::sha256(text.as_bytes()))).unwrap_or_default();
-            Shown { id, document, revision, letters: OnceCell::new() }
+                file.map(|file| &**file).or(text.map(String::as_bytes)).map(hex_sha256).unwrap_or_default();
+            let read = file
+                .map(|file| Text::Document(self.shelf.get(revision.clone(), || Bytes::Given(file.to_vec()))));
+            Shown { id, document, revision, read, letters: OnceCell::new() }
         };
         let mut all = match &asked.documents[..] {
             [] if !is_named => Vec::new(),
@@ -79,19 +87,20 @@ impl Joiner<'_> {
 
     /// The source's event, or a warning that it has no text.
     pub(super) fn source(&self, shown: &Shown) -> Option<Emitted<'static>> {
-        match &shown.document?.text {
-            Ok(text) if !shown.revision.is_empty() => Some(Emitted::Event(
-                Json::object([
-                    ("type", "source".into()),
-                    ("id", shown.id.as_str().into()),
-                    ("kind", self.mapping.source.kind.as_deref().into()),
-                    ("text", text.as_str().into()),
-                ])
-                .owned(),
-            )),
-            Err(cause) if self.folder.is_none() => Some(Emitted::Warning((*cause).into())),
-            _ => None,
-        }
+        let document = shown.document?;
+        let content = match (&document.file, &document.text) {
+            (Some(file), _) if shown.read.is_some() => {
+                [("base64", BASE64.encode(file).into()), (FILE, Json::filled(&document.title))]
+            }
+            (_, Ok(text)) if !shown.revision.is_empty() => {
+                [("text", text.as_str().into()), (FILE, Json::Null)]
+            }
+            (_, Err(cause)) if self.folder.is_none() => return Some(Emitted::Warning((*cause).into())),
+            _ => return None,
+        };
+        let kind = self.mapping.source.kind.as_deref().into();
+        let names = [("type", "source".into()), ("id", shown.id.as_str().into()), ("kind", kind)];
+        Some(Emitted::Event(Json::object(names.into_iter().chain(content)).owned()))
     }
 }
 

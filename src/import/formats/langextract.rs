@@ -1,9 +1,9 @@
 //! LangExtract's annotated documents: a source and its claims. It records no calls, so none are made up.
 
 use crate::files::Json;
-use crate::log::event::ABSENT;
 use crate::log::identity;
 use crate::log::members::whole_number;
+use crate::log::source::ABSENT;
 
 pub fn events(document: &Json) -> Result<Vec<Json<'static>>, String> {
     if let Some(key) = document.repeated_key() {

@@ -170,7 +170,9 @@ pub fn remedy(database: &Database, need: &engine::Need) -> Option<String> {
         (BuiltIn::IsCurrent, _) => absent_source(database, name(0), name(1)),
         (BuiltIn::QuoteMatch, Some(claim)) => match measured.source(claim.source, claim.revision) {
             Some(source) => {
-                let cause = source.text.as_ref().err().map_or("", String::as_str);
+                let unread = || source.text.map().unread().first().map(ToString::to_string);
+                let cause = source.text.as_ref().err().cloned().or_else(unread);
+                let cause = cause.unwrap_or_else(|| "a glyph in the passage does not say what it is".into());
                 format!("supply the text of `{}`: {cause}", log.text(source.id))
             }
             None => absent_source(database, log.text(claim.source), log.text(claim.revision)),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use anstyle::Style;
+use documents::Cause;
 use words::page::{BAD, DIM, GOOD, OPEN, Page, STRONG, paint};
 use words::{counted, shortened};
 
@@ -91,8 +92,13 @@ fn write_claim(page: &mut Page, verdict: &Verdict, at: Option<&str>) {
 
 fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>) {
     let found = &verdict.evidence;
+    let is_partly_read =
+        verdict.needs.iter().any(|need| Cause::ALL.iter().any(|cause| cause.name() == need.cause));
     page.blank();
     let finding = match (found.quote, passage) {
+        (None, _) if is_partly_read => {
+            "The quote may be in a part of the source that could not be read.".to_owned()
+        }
         (None, _) => "The text of the source is not at hand.".to_owned(),
         _ if verdict.origin == "derived" && verdict.value.is_empty() && verdict.status == Status::Unknown => {
             "Its value stays blank until the claims behind it are settled.".to_owned()
@@ -100,6 +106,9 @@ fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>)
         _ if verdict.origin == "derived" => "It needs no quote: its proof is its evidence.".to_owned(),
         (Some("empty"), _) => "There is no quote.".to_owned(),
         (_, None) => "The quote is not in the source, and no passage comes near it.".to_owned(),
+        (_, Some(hidden)) if found.hidden => {
+            format!("The quote is only in text that a reader cannot see, at {}–{}:", hidden.start, hidden.end)
+        }
         (Some("absent"), Some(near)) => {
             format!("The quote is not in the source. The nearest passage is at {}–{}:", near.start, near.end)
         }
@@ -117,10 +126,13 @@ fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>)
             format!("The quote is {how}, at {}–{}{times}:", passage.start, passage.end)
         }
     };
-    page.line(0, [plain(finding), aside(passage.map(|passage| passage.at.as_str()))]);
+    page.line(0, [plain(finding), aside(passage.map(Passage::place).as_deref())]);
     passage.into_iter().for_each(|passage| write_passage(page, passage));
     for skipped in &found.left_out {
         page.line(2, [paint(DIM, "left out: "), plain(flowed(skipped))]);
+    }
+    for skipped in &found.passed_over {
+        page.line(2, [paint(DIM, "passed over: "), plain(flowed(skipped))]);
     }
     match found.current {
         Some("exact" | "normalized" | "recased") => {

@@ -37,6 +37,9 @@ pub const SCHEMA: &str = "message verdict {
     optional binary current_match (STRING);
     optional binary path (STRING);
     required boolean searched;
+    optional binary document (STRING);
+    optional int32 page;
+    required group passed_over (LIST) { repeated group list { required binary element (STRING); } }
 }";
 
 /// What a verdict adds to each `binary`, `int32` and `boolean` of the schema, in its order.
@@ -69,6 +72,9 @@ pub const LEAVES: &[fn(&mut Leaf, &Verdict)] = &[
     |leaf, it| leaf.each(it.evidence.current, Leaf::text),
     |leaf, it| leaf.each(it.path, Leaf::text),
     |leaf, it| leaf.truth(it.evidence.searched),
+    |leaf, it| leaf.each(it.document, Leaf::text),
+    |leaf, it| leaf.each(it.evidence.page, Leaf::number),
+    |leaf, it| leaf.each(&it.evidence.passed_over, Leaf::text),
 ];
 
 fn fields<'a>(verdict: &'a Verdict) -> impl Iterator<Item = &'a [(&'a str, &'a str)]> {

@@ -1,0 +1,288 @@
+//! Records what a page draws: its glyphs, and the shapes that may lie under or over them.
+
+use std::ops::Range;
+
+use hayro_interpret::font::{Glyph as Drawn, GlyphRun};
+use hayro_interpret::hayro_cmap::{BfString, WritingMode};
+use hayro_interpret::hayro_syntax::object::{Dict, String as PdfString};
+use hayro_interpret::kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape as _, Vec2};
+use hayro_interpret::{
+    BlendMode, ClipPath, Device, DrawMode, DrawProps, FillRule, Image, ImageDrawProps, Paint, SoftMask,
+};
+
+use super::glyph::{Glyph, letters};
+use super::sight::{Fill, Shape, Thumbnail};
+use crate::colour::Colour;
+
+/// A line no thicker than this, in points, is a rule.
+const THIN: f64 = 2.5;
+/// Shapes beyond this many are a chart's, and looking through them all would take too long.
+const MOST_SHAPES: usize = 20_000;
+
+/// Glyphs that were drawn at once.
+pub struct Run {
+    pub glyphs: Range<usize>,
+    /// Nothing for a pattern, or where it blends with the page.
+    pub ink: Option<Colour>,
+    pub opacity: f32,
+    /// Drawn in the mode that paints nothing, as the text over a scan is.
+    pub is_unpainted: bool,
+    pub clip: Rect,
+    pub shapes_before: usize,
+}
+
+/// The clip's bounds, and whether it is all of them.
+#[derive(Clone, Copy)]
+struct Clip(Rect, bool);
+
+/// The opacity of a group, and whether it is laid on the page without a mask or a blend.
+#[derive(Clone, Copy)]
+struct Layer(f32, bool);
+
+#[derive(Default)]
+pub struct Canvas {
+    pub page: Rect,
+    pub glyphs: Vec<Glyph>,
+    pub runs: Vec<Run>,
+    pub shapes: Vec<Shape>,
+    /// Thin level lines, in any colour.
+    pub rules: Vec<Rect>,
+    /// How many curves were filled. Text that was turned into outlines has thousands.
+    pub curves: usize,
+    /// The shapes whose pixels are wanted.
+    pub wanted_images: Vec<usize>,
+    /// The bounds of the thin fills that were drawn last, one against another.
+    stripes: Option<Rect>,
+    clips: Vec<Clip>,
+    layers: Vec<Layer>,
+    /// For each open marked content, its first glyph and the text that it says its glyphs are.
+    marks: Vec<(usize, Option<String>)>,
+}
+
+impl Canvas {
+    pub fn new(page: Rect, wanted_images: Vec<usize>) -> Self {
+        Self { page, wanted_images, ..Self::default() }
+    }
+
+    fn clip(&self) -> Clip {
+        self.clips.last().copied().unwrap_or(Clip(self.page, true))
+    }
+
+    fn layer(&self) -> Layer {
+        self.layers.last().copied().unwrap_or(Layer(1.0, true))
+    }
+
+    /// The colour, if it shows as it is, and the opacity.
+    fn ink(&self, props: &DrawProps) -> (Option<Colour>, f32) {
+        let Layer(opacity, is_plain) = self.layer();
+        let Paint::Color(colour) = &props.paint else { return (None, opacity) };
+        let [red, green, blue, alpha] = colour.to_rgba().components();
+        let is_plain = is_plain && props.soft_mask.is_none() && !inverts(props.blend_mode);
+        (is_plain.then_some([red, green, blue]), opacity * alpha)
+    }
+
+    fn add_shape(&mut self, bounds: Rect, outline: Option<(BezPath, FillRule)>, fill: Fill, is_opaque: bool) {
+        let Clip(clip, is_exact) = self.clip();
+        let bounds = bounds.intersect(clip);
+        if bounds.width() > THIN && bounds.height() > THIN && self.shapes.len() < MOST_SHAPES {
+            let fill = if is_exact || matches!(fill, Fill::Image(_)) { fill } else { Fill::Unknown };
+            self.shapes.push(Shape { bounds, outline, fill, is_opaque: is_opaque && is_exact });
+        }
+    }
+
+    fn add_rule(&mut self, line: Rect) {
+        if line.height() <= THIN && line.width() > THIN && self.rules.len() < MOST_SHAPES {
+            self.rules.push(line);
+        }
+    }
+
+    fn fill(&mut self, bounds: Rect, outline: Option<(BezPath, FillRule)>, props: &DrawProps) {
+        self.add_rule(bounds);
+        // Some programs paint a banner as many thin stripes.
+        let adjoins = |stripes: &Rect| {
+            (stripes.x0 - bounds.x0).abs() < THIN
+                && (stripes.x1 - bounds.x1).abs() < THIN
+                && stripes.inflate(0.0, 0.3).overlaps(bounds)
+        };
+        let is_stripe = bounds.height() <= THIN;
+        let bounds = self
+            .stripes
+            .filter(|_| is_stripe)
+            .filter(adjoins)
+            .map_or(bounds, |stripes| stripes.union(bounds));
+        self.stripes = is_stripe.then_some(bounds);
+        if bounds.height() <= THIN || bounds.width() <= THIN {
+            return;
+        }
+        let (ink, opacity) = self.ink(props);
+        let is_opaque = ink.is_some() && !is_stripe && opacity > 0.9 && props.blend_mode == BlendMode::Normal;
+        if opacity > 0.1 {
+            let fill = ink.map_or(Fill::Unknown, |colour| {
+                Fill::Colour(colour.map(|part| 1.0 - (1.0 - part) * opacity))
+            });
+            self.add_shape(bounds, outline, fill, is_opaque);
+        }
+    }
+}
+
+/// Whether a glyph that says nothing of itself draws nothing either, as a space does.
+fn is_blank(glyph: &Drawn, mode: &DrawMode) -> bool {
+    let Drawn::Outline(glyph) = glyph else { return false };
+    !matches!(mode, DrawMode::Invisible) && glyph.glyph_id().to_u32() != 0 && glyph.outline().is_empty()
+}
+
+/// Whether white may show dark in this mode.
+fn inverts(mode: BlendMode) -> bool {
+    matches!(mode, BlendMode::Difference | BlendMode::Exclusion)
+}
+
+impl<'a> Device<'a> for Canvas {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
+        let first = self.glyphs.len();
+        let is_vertical = run.writing_mode() == WritingMode::Vertical;
+        // A run has one font, and finding a glyph's text by its name takes longer than all else here.
+        let mut ascii = [None; 128];
+        for glyph in run.glyphs() {
+            let advance = match &**glyph {
+                Drawn::Outline(outline) => outline.advance_width(),
+                Drawn::Type3(drawing) => drawing.advance_width(),
+            };
+            let placed =
+                Glyph::placed(props.transform * glyph.transform(), advance.unwrap_or(500.0), is_vertical);
+            let known = ascii.get_mut(glyph.char_code() as usize);
+            match known.as_deref().copied().flatten().map(BfString::Char).or_else(|| glyph.as_unicode()) {
+                Some(BfString::Char(c @ ' '..='~')) => {
+                    known.into_iter().for_each(|known| *known = Some(c));
+                    self.glyphs.push(Glyph { c, ..placed });
+                }
+                Some(BfString::Char(c)) => self.glyphs.extend(letters(placed, c.encode_utf8(&mut [0; 4]))),
+                Some(BfString::String(text)) => self.glyphs.extend(letters(placed, &text)),
+                None if is_blank(glyph, mode) => self.glyphs.push(Glyph { c: ' ', ..placed }),
+                None => self.glyphs.push(placed),
+            }
+        }
+        if matches!(run.glyphs().first().map(|glyph| &**glyph), Some(Drawn::Type3(_))) {
+            Glyph::size_by_width(&mut self.glyphs[first..]);
+        }
+        let (ink, opacity) = self.ink(&props);
+        let is_outline_of = |last: &Run| self.glyphs[last.glyphs.clone()] == self.glyphs[first..];
+        if matches!(mode, DrawMode::Stroke(_))
+            && self.runs.last().is_some_and(is_outline_of)
+            && let Some(filled) = self.runs.last_mut()
+        {
+            filled.ink = filled.ink.filter(|&fill| Some(fill) == ink);
+            return self.glyphs.truncate(first);
+        }
+        self.runs.push(Run {
+            glyphs: first..self.glyphs.len(),
+            ink,
+            opacity,
+            is_unpainted: matches!(mode, DrawMode::Invisible),
+            clip: self.clip().0,
+            shapes_before: self.shapes.len(),
+        });
+    }
+
+    fn draw_rect(&mut self, rect: &Rect, props: DrawProps<'a>, mode: &DrawMode) {
+        let [a, b, c, d, ..] = props.transform.as_coeffs();
+        match mode {
+            DrawMode::Fill(_) if (b == 0.0 && c == 0.0) || (a == 0.0 && d == 0.0) => {
+                self.fill(props.transform.transform_rect_bbox(*rect), None, &props);
+            }
+            _ => self.draw_path(&rect.to_path(0.1), props, mode),
+        }
+    }
+
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        if let DrawMode::Fill(rule) | DrawMode::FillAndStroke(rule, _) = mode {
+            self.curves += path.elements().iter().filter(|part| matches!(part, PathEl::CurveTo(..))).count();
+            let bounds = props.transform.transform_rect_bbox(path.control_box());
+            let is_large = bounds.width() > 4.0 * THIN && bounds.height() > 2.0 * THIN;
+            if is_large || bounds.height() <= THIN {
+                self.fill(bounds, is_large.then(|| (props.transform * path, *rule)), &props);
+            }
+        } else if let DrawMode::Stroke(stroke) = mode {
+            let width = f64::from(stroke.line_width) * props.transform.determinant().abs().sqrt();
+            for line in path.segments().filter_map(|segment| segment.as_line()) {
+                let line = Rect::from_points(props.transform * line.p0, props.transform * line.p1);
+                match width > THIN && line.height() < THIN {
+                    true => self.fill(line.inflate(0.0, width / 2.0), None, &props),
+                    false => self.add_rule(line),
+                }
+            }
+        }
+    }
+
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        let size = Vec2::new(image.width().into(), image.height().into());
+        let bounds = props.transform.transform_rect_bbox(Rect::from_points(Point::ZERO, size.to_point()));
+        let Layer(opacity, is_plain) = self.layer();
+        let Image::Raster(raster) = &image else {
+            return self.add_shape(bounds, None, Fill::Image(None), false);
+        };
+        let has_holes =
+            ["SMask", "Mask", "SMaskInData"].iter().any(|key| raster.stream().dict().contains_key(key));
+        let is_plain = is_plain && props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal;
+        let to_unit = Affine::scale_non_uniform(1.0 / size.x, 1.0 / size.y) * props.transform.inverse();
+        let is_wanted = self.wanted_images.contains(&self.shapes.len());
+        let pixels = is_wanted.then(|| Thumbnail::of(raster, to_unit)).flatten();
+        self.add_shape(bounds, None, Fill::Image(pixels), is_plain && opacity > 0.9 && !has_holes);
+    }
+
+    fn push_clip_rect(&mut self, rect: &Rect) {
+        let Clip(outer, is_exact) = self.clip();
+        self.clips.push(Clip(outer.intersect(rect.abs()), is_exact));
+    }
+
+    fn push_clip_path(&mut self, clip: &ClipPath) {
+        let (Clip(outer, is_exact), bounds) = (self.clip(), clip.path.control_box());
+        let is_box = clip.path.elements().len() <= 6 && clip.path.area().abs() > 0.99 * bounds.area();
+        self.clips.push(Clip(outer.intersect(bounds), is_exact && is_box));
+    }
+
+    fn pop_clip(&mut self) {
+        self.clips.pop();
+    }
+
+    fn push_transparency_group(
+        &mut self,
+        opacity: f32,
+        mask: Option<SoftMask<'a>>,
+        mode: BlendMode,
+        _: bool,
+        _: bool,
+    ) {
+        let Layer(outer, is_plain) = self.layer();
+        self.layers.push(Layer(outer * opacity, is_plain && mask.is_none() && mode == BlendMode::Normal));
+    }
+
+    fn pop_transparency_group(&mut self) {
+        self.layers.pop();
+    }
+
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
+        let stated = properties.and_then(|properties| properties.get::<PdfString>("ActualText"));
+        self.marks.push((self.glyphs.len(), stated.and_then(|text| decode(text.as_bytes()))));
+    }
+
+    /// Stated text is believed only for one glyph that has none, since it need not be what the page shows.
+    fn end_marked_content(&mut self) {
+        if let Some((first, Some(text))) = self.marks.pop()
+            && let [glyph] = self.glyphs[first.min(self.glyphs.len())..]
+            && glyph.c == char::REPLACEMENT_CHARACTER
+            && text.chars().count() <= 4
+            && let Some(run) = self.runs.last_mut()
+        {
+            self.glyphs.pop();
+            self.glyphs.extend(letters(glyph, &text));
+            run.glyphs.end = self.glyphs.len();
+        }
+    }
+}
+
+fn decode(text: &[u8]) -> Option<String> {
+    let Some(units) = text.strip_prefix(b"\xfe\xff") else { return String::from_utf8(text.to_vec()).ok() };
+    char::decode_utf16(units.as_chunks().0.iter().map(|&unit| u16::from_be_bytes(unit)))
+        .map(Result::ok)
+        .collect()
+}

@@ -1,0 +1,136 @@
+//! One character on a page, placed as if the page were turned for its line to run from left to right.
+
+use hayro_interpret::kurbo::{Affine, Point, Rect, Vec2};
+use unicode_normalization::UnicodeNormalization;
+
+/// The units of a glyph's own space that make its size.
+const EM: f64 = 1000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glyph {
+    pub c: char,
+    pub x: f32,
+    /// The baseline. It grows down the page.
+    pub y: f32,
+    pub width: f32,
+    pub size: f32,
+    /// How far its line is turned on the page, in degrees.
+    pub angle: i16,
+    /// It is drawn so low or so narrow that it cannot be read.
+    pub is_tiny: bool,
+}
+
+impl Glyph {
+    /// A glyph whose character is not yet known.
+    pub fn placed(transform: Affine, advance: f32, is_vertical: bool) -> Self {
+        const TINY: f64 = 2.6;
+        let [a, b, c, d, x, y] = transform.as_coeffs();
+        let across = (a * a + b * b).sqrt();
+        let size = if across > 0.0 { (a * d - b * c).abs() / across * EM } else { 0.0 };
+        let (direction, width) = match is_vertical {
+            true => (Vec2::new(-c, -d), size),
+            false => (Vec2::new(a, b), across * f64::from(advance)),
+        };
+        let angle = if direction.y == 0.0 && direction.x >= 0.0 { 0 } else { snapped(direction) };
+        let origin = if angle == 0 { Point::new(x, y) } else { turn(-angle) * Point::new(x, y) };
+        Self {
+            c: char::REPLACEMENT_CHARACTER,
+            x: origin.x as f32,
+            y: origin.y as f32,
+            width: width as f32,
+            size: size as f32,
+            angle,
+            is_tiny: !(size >= TINY && across * EM >= TINY / 2.0 && (x + y + size + width).is_finite()),
+        }
+    }
+
+    /// A font made of drawings may have any scale, so only its widths tell its size.
+    pub fn size_by_width(glyphs: &mut [Self]) {
+        let width = glyphs.iter().map(|glyph| glyph.width).sum::<f32>() / glyphs.len() as f32;
+        for glyph in glyphs.iter_mut().filter(|glyph| width > 1.5 * glyph.size || width < 0.1 * glyph.size) {
+            (glyph.size, glyph.is_tiny) = (2.0 * width, width < 1.0);
+        }
+    }
+
+    /// A sign may be made by turning another. If this stands at the end of a line, it is such a sign of that line.
+    pub fn turned_into(&self, line_end: Self) -> Option<Self> {
+        let centre = turn(-line_end.angle) * self.centre();
+        let (x, y) = (centre.x as f32, centre.y as f32);
+        let is_there = (0.0..1.5).contains(&((x - line_end.x) / line_end.size))
+            && (0.0..0.8).contains(&((line_end.y - y) / line_end.size));
+        let c = if self.c == '+' && (self.angle - line_end.angle).rem_euclid(90) == 45 {
+            '×'
+        } else {
+            char::REPLACEMENT_CHARACTER
+        };
+        is_there.then_some(Self { c, x: x - self.width / 2.0, width: self.width, ..line_end })
+    }
+
+    pub fn end(&self) -> f32 {
+        self.x + self.width
+    }
+
+    /// The middle of a small letter, on the page.
+    pub fn centre(&self) -> Point {
+        let centre = Point::new((self.x + self.width / 2.0).into(), (self.y - 0.3 * self.size).into());
+        if self.angle == 0 { centre } else { turn(self.angle) * centre }
+    }
+}
+
+/// The box on the page of a line from `left` to `right`.
+pub fn on_page(left: f32, right: f32, baseline: f32, size: f32, angle: i16) -> Rect {
+    let [top, bottom] = [baseline - 0.85 * size, baseline + 0.25 * size];
+    let line = Rect::new(left.into(), top.into(), right.into(), bottom.into());
+    if angle == 0 { line } else { turn(angle).transform_rect_bbox(line) }
+}
+
+fn turn(degrees: i16) -> Affine {
+    Affine::rotate(f64::from(degrees).to_radians())
+}
+
+/// The lines of a scan lean a little, and still count as level.
+fn snapped(direction: Vec2) -> i16 {
+    let degrees = direction.atan2().to_degrees();
+    let square = (degrees / 90.0).round() * 90.0;
+    (if (degrees - square).abs() < 5.0 { square } else { degrees.round() } as i16).rem_euclid(360)
+}
+
+/// One glyph for each character that `glyph` stands for, side by side in its place.
+pub fn letters(glyph: Glyph, text: &str) -> impl Iterator<Item = Glyph> {
+    // Ligatures, and the italic letters of formulas.
+    let is_variant = |c| matches!(c, '\u{fb00}'..='\u{fb06}' | 'ℎ' | '\u{1d400}'..='\u{1d7ff}');
+    let mut letters: Vec<char> = match text.contains(is_variant) {
+        true => text.nfkc().take(8).map(plain).collect(),
+        false => text.chars().take(8).map(plain).collect(),
+    };
+    // The line is put in the order of reading as a whole, later.
+    if text.starts_with(is_right_to_left) {
+        letters.reverse();
+    }
+    let width = glyph.width / letters.len() as f32;
+    letters.into_iter().zip(0_u8..).map(move |(c, at)| Glyph {
+        c,
+        x: glyph.x + width * f32::from(at),
+        width,
+        ..glyph
+    })
+}
+
+fn plain(c: char) -> char {
+    match c {
+        '\t' | '\n' | '\r' | ' ' => ' ',
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ if c.is_whitespace() => ' ',
+        // On a page it shows.
+        '\u{ad}' => '-',
+        // The bullets of Symbol and Wingdings, as Word writes them.
+        '\u{f0b7}' | '\u{f0a7}' | '\u{f0d8}' => '•',
+        '\u{f020}' => ' ',
+        '\u{e000}'..='\u{f8ff}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    }
+}
+
+pub fn is_right_to_left(c: char) -> bool {
+    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}') && !c.is_numeric()
+}

@@ -1,0 +1,311 @@
+//! Joins glyphs into pieces: the words on one baseline, up to a gap as wide as that between two cells.
+
+use hayro_interpret::kurbo::Rect;
+use unicode_normalization::char::compose;
+
+use super::glyph::{Glyph, is_right_to_left, on_page};
+use crate::scripts::{Script, is_note_sign};
+
+/// The least gaps between two words and between two cells, as shares of the type's size.
+const WORD_GAP: f32 = 0.13;
+const CELL_GAP: f32 = 0.68;
+
+#[derive(Clone, Debug, Default)]
+pub struct Piece {
+    pub text: String,
+    /// Where in the text the script changes, and to which.
+    pub scripts: Vec<(usize, Script)>,
+    pub left: f32,
+    pub right: f32,
+    /// The baseline.
+    pub y: f32,
+    pub size: f32,
+    pub angle: i16,
+}
+
+impl Piece {
+    /// Its width, in multiples of the type's size.
+    pub fn ems(&self) -> f32 {
+        (self.right - self.left) / self.size
+    }
+
+    pub fn bounds(&self) -> Rect {
+        on_page(self.left, self.right, self.y, self.size, self.angle)
+    }
+
+    pub fn is_level_with(&self, other: &Self) -> bool {
+        self.angle == other.angle && (self.y - other.y).abs() < 0.35 * self.size.max(other.size)
+    }
+
+    pub fn is_raised_beside(&self, base: &Self) -> bool {
+        self.angle == base.angle
+            && self.size < 0.87 * base.size
+            && (0.17..0.65).contains(&((base.y - self.y) / base.size))
+    }
+
+    /// Whether the two share some of the page's width.
+    pub fn is_in_line_with(&self, other: &Self) -> bool {
+        self.angle == other.angle
+            && self.left.max(other.left) < self.right.min(other.right) - 0.05 * self.size
+    }
+
+    /// Whether it is the next line after `upper`, at most `pitch` times the type's size below it.
+    pub fn is_under(&self, upper: &Self, pitch: f32) -> bool {
+        let size = upper.size.max(self.size);
+        upper.is_in_line_with(self) && (0.5 * size..pitch * size).contains(&(self.y - upper.y))
+    }
+
+    /// Whether it has more digits than letters, as the cell of a table mostly has.
+    pub fn is_figure(&self) -> bool {
+        let count = |class: fn(char) -> bool| self.text.chars().filter(|&c| class(c)).count();
+        count(char::is_numeric) >= count(char::is_alphabetic)
+    }
+
+    pub fn is_currency(&self) -> bool {
+        matches!(self.text.as_str(), "$" | "£" | "¥")
+    }
+
+    /// Whether it begins as no sentence, label or entry does.
+    pub fn begins_in_the_middle(&self) -> bool {
+        !self.begins_raised() && self.text.starts_with(|c: char| c.is_lowercase() || "([±/&".contains(c))
+    }
+
+    pub fn begins_raised(&self) -> bool {
+        self.scripts.first() == Some(&(0, Script::Raised))
+    }
+
+    /// Takes in the piece that follows it on its line.
+    pub fn append(&mut self, next: Self, is_spaced: bool) {
+        let is_mark = next.is_raised_beside(self);
+        if self.is_raised_beside(&next) {
+            (self.scripts, self.y, self.size) = (vec![(0, Script::Raised)], next.y, next.size);
+        }
+        self.text.push_str(if is_spaced { " " } else { "" });
+        let at = self.text.len();
+        self.scripts.push((at, if is_mark { Script::Raised } else { Script::Level }));
+        self.scripts.extend(next.scripts.iter().map(|&(start, script)| (at + start, script)));
+        self.text.push_str(&next.text);
+        self.right = self.right.max(next.right);
+    }
+
+    /// Its text in runs of one script.
+    pub fn runs(&self) -> impl Iterator<Item = (&str, Script)> {
+        let starts = [(0, Script::Level)].into_iter().chain(self.scripts.iter().copied());
+        let ends = self.scripts.iter().map(|&(at, _)| at).chain([self.text.len()]);
+        starts
+            .zip(ends)
+            .map(|((start, script), end)| (&self.text[start..end], script))
+            .filter(|run| !run.0.is_empty())
+    }
+}
+
+/// A glyph in its line.
+#[derive(Clone, Copy)]
+struct Set {
+    glyph: Glyph,
+    /// The room before it, as a share of the type's size.
+    gap: f32,
+    /// A space was drawn before it.
+    follows_space: bool,
+}
+
+pub fn of(glyphs: &[Glyph]) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    let mut line: Vec<Set> = Vec::new();
+    let mut follows_space = false;
+    // The last glyph that was neither raised nor lowered, and where the line ends.
+    let (mut base, mut end) = (None::<Glyph>, 0.0);
+    for (at, &glyph) in glyphs.iter().enumerate() {
+        let is_alone = || glyphs.get(at + 1).is_some_and(|next| next.angle != glyph.angle);
+        let line_end =
+            base.filter(|base| base.angle != glyph.angle && is_alone()).map(|base| Glyph { x: end, ..base });
+        let glyph = line_end.and_then(|line_end| glyph.turned_into(line_end)).unwrap_or(glyph);
+        if glyph.c == ' ' {
+            follows_space = true;
+            continue;
+        }
+        if let Some(last) = line.last_mut() {
+            if is_overprint(&last.glyph, &glyph) || put_accent(&mut last.glyph, &glyph) {
+                end = last.glyph.end();
+                continue;
+            }
+            if let [only] = &mut line[..]
+                && is_initial(&only.glyph, &glyph)
+            {
+                only.glyph =
+                    Glyph { y: glyph.y, size: glyph.size, width: glyph.x - only.glyph.x, ..only.glyph };
+                (base, end) = (Some(only.glyph), glyph.x);
+            }
+        }
+        let size = base.map_or(glyph.size, |base| base.size.max(glyph.size));
+        let goes_on = base.is_some_and(|base| {
+            let is_near = (glyph.y - base.y).abs() < if glyph.x - end > size { 0.3 } else { 0.62 } * size;
+            let is_leftwards = is_right_to_left(glyph.c) || is_right_to_left(base.c);
+            base.angle == glyph.angle && is_near && (glyph.x > end - 0.9 * size || is_leftwards)
+        });
+        if !goes_on {
+            finish(&mut line, &mut pieces);
+            (base, end) = (None, glyph.x);
+        }
+        line.push(Set { glyph, gap: (glyph.x - end) / size, follows_space });
+        if base.is_none_or(|base| glyph.size > 0.87 * base.size || glyph.x - end > size) {
+            base = Some(glyph);
+        }
+        (end, follows_space) = (glyph.end().max(end), false);
+    }
+    finish(&mut line, &mut pieces);
+    pieces
+}
+
+/// Some programs make bold type by drawing it twice.
+fn is_overprint(first: &Glyph, second: &Glyph) -> bool {
+    let reach = (0.08 * first.size).min(0.4 * first.width);
+    first.c == second.c && (first.x - second.x).abs() < reach && (first.y - second.y).abs() < reach
+}
+
+/// A large first letter that reaches down through several lines.
+fn is_initial(first: &Glyph, next: &Glyph) -> bool {
+    first.c.is_uppercase()
+        && first.size > 1.9 * next.size
+        && (first.y - first.size..first.y - next.size / 2.0).contains(&next.y)
+        && (next.x - first.end()).abs() < next.size
+}
+
+/// TeX draws an accent and its letter as two glyphs in one place. Makes one of them, if these are such.
+fn put_accent(first: &mut Glyph, second: &Glyph) -> bool {
+    const ACCENTS: &str = "`´ˆ˜¯˘˙¨˚˝ˇ¸˛";
+    const MARKS: &str =
+        "\u{300}\u{301}\u{302}\u{303}\u{304}\u{306}\u{307}\u{308}\u{30a}\u{30b}\u{30c}\u{327}\u{328}";
+    if second.x > first.x + 0.6 * first.width
+        || second.end() < first.x
+        || (first.y - second.y).abs() > first.size / 2.0
+    {
+        return false;
+    }
+    let accented = |letter: &Glyph, accent: &Glyph| {
+        let (_, mark) = ACCENTS.chars().zip(MARKS.chars()).find(|&(spacing, _)| spacing == accent.c)?;
+        Some(Glyph { c: compose(if letter.c == 'ı' { 'i' } else { letter.c }, mark)?, ..*letter })
+    };
+    accented(first, second).or_else(|| accented(second, first)).map(|both| *first = both).is_some()
+}
+
+/// Cuts a line into pieces, and empties it.
+fn finish(line: &mut Vec<Set>, pieces: &mut Vec<Piece>) {
+    let is_leftwards = line.iter().any(|set| is_right_to_left(set.glyph.c));
+    if is_leftwards {
+        line.sort_by(|a, b| a.glyph.x.total_cmp(&b.glyph.x));
+        for at in 1..line.len() {
+            let gap = (line[at].glyph.x - line[at - 1].glyph.end()) / line[at].glyph.size;
+            (line[at].gap, line[at].follows_space) = (gap, false);
+        }
+    }
+    let (word_gap, cell_gap) = gaps(line);
+    for at in 1..line.len().saturating_sub(1) {
+        // Accounts set the currency at the left edge of its cell, close to the figure of the cell before.
+        let follows_figure = line[at - 1].glyph.c.is_numeric() || line[at - 1].glyph.c == ')';
+        if matches!(line[at].glyph.c, '$' | '£')
+            && follows_figure
+            && line[at].gap > word_gap
+            && line[at + 1].gap > word_gap
+        {
+            line[at].gap = cell_gap;
+        }
+    }
+    for sets in line.chunk_by(|_, next| next.gap < cell_gap) {
+        let mut piece = piece(sets, word_gap);
+        if is_leftwards && piece.text.contains(is_right_to_left) {
+            (piece.text, piece.scripts) = (from_the_right(&piece.text), Vec::new());
+        }
+        let is_drawn_again = |other: &Piece| {
+            (other.left - piece.left).abs() + (other.y - piece.y).abs() < 0.2 * piece.size
+                && other.text == piece.text
+        };
+        if !pieces.iter().rev().take(4).any(is_drawn_again) {
+            pieces.push(piece);
+        }
+    }
+    line.clear();
+}
+
+/// The least gaps between words and between cells in this line. Spaced letters and justified words widen them.
+fn gaps(line: &[Set]) -> (f32, f32) {
+    let inner = || line.iter().skip(1);
+    let unspaced = || inner().filter(|set| !set.follows_space && set.glyph.c.is_alphabetic());
+    let tightest = unspaced().map(|set| set.gap).fold(f32::INFINITY, f32::min);
+    let tracking =
+        if tightest > 0.04 && tightest < 0.4 && unspaced().count() >= 4 { tightest + 0.05 } else { 0.0 };
+    let word_gap = tracking + WORD_GAP;
+    if inner().all(|set| set.gap < CELL_GAP) {
+        return (word_gap, CELL_GAP);
+    }
+    let spaces = || inner().filter(|set| set.gap > word_gap.max(0.3) || set.follows_space);
+    let narrowest = spaces().map(|set| set.gap).fold(f32::INFINITY, f32::min);
+    let before_words = spaces().filter(|set| set.glyph.c.is_lowercase() && set.gap < 1.2 * narrowest).count();
+    let is_justified = before_words >= 2 && narrowest < 2.0;
+    (word_gap, if is_justified { CELL_GAP.max(1.6 * narrowest) } else { CELL_GAP + tracking })
+}
+
+fn piece(sets: &[Set], word_gap: f32) -> Piece {
+    let glyphs = || sets.iter().map(|set| &set.glyph);
+    let first = sets[0].glyph;
+    let larger = |a: &'_ Glyph, b: &'_ Glyph| b.size > 1.05 * a.size;
+    let largest = |a, b| if larger(a, b) { b } else { a };
+    let main = glyphs().filter(|glyph| glyph.c.is_alphanumeric()).reduce(largest).unwrap_or(&first);
+    let mut piece = Piece {
+        text: String::with_capacity(sets.len() + sets.len() / 4),
+        scripts: Vec::new(),
+        left: first.x,
+        right: glyphs().map(Glyph::end).fold(first.x, f32::max),
+        y: main.y,
+        size: main.size.max(0.1),
+        angle: first.angle,
+    };
+    let (mut baseline, mut current) = (main.y, Script::Level);
+    for (at, &Set { glyph, gap, follows_space }) in sets.iter().enumerate() {
+        let is_spaced = at > 0 && (gap > word_gap || (follows_space && gap > 0.04));
+        let (rise, is_small) = ((baseline - glyph.y) / main.size, glyph.size < 0.87 * main.size);
+        let ends_word =
+            || sets.get(at + 1).is_none_or(|next| next.gap > word_gap || !next.glyph.c.is_alphanumeric());
+        let script = match rise {
+            _ if rise > 0.17 && is_small || rise > 0.28 && glyph.c.is_alphanumeric() => Script::Raised,
+            _ if rise < -0.07 && is_small => Script::Lowered,
+            _ if at > 0 && !is_spaced && is_note_sign(glyph.c) && glyph.c != '#' && ends_word() => {
+                Script::Raised
+            }
+            _ => Script::Level,
+        };
+        if script == Script::Level && glyph.c.is_alphanumeric() && rise.abs() < 0.15 {
+            baseline = glyph.y;
+        }
+        if is_spaced {
+            piece.text.push(' ');
+        }
+        if script != current {
+            piece.scripts.push((piece.text.len(), script));
+            current = script;
+        }
+        // A star that could open Markdown's emphasis is written as the sign that it is.
+        let could_open = || {
+            let next = sets.get(at + 1).filter(|next| next.gap <= word_gap);
+            next.is_some_and(|next| next.glyph.c != '*')
+                && !piece.text.ends_with(|c: char| c == '*' || c.is_alphanumeric())
+        };
+        let c = if glyph.c == '*' && could_open() { '∗' } else { glyph.c };
+        piece.text.push(c);
+    }
+    piece
+}
+
+/// Arabic or Hebrew in the order of reading. Numbers and Latin words in it still run from the left.
+fn from_the_right(seen: &str) -> String {
+    let mut letters: Vec<char> = seen.chars().rev().collect();
+    let runs_rightwards = |c: &char| c.is_alphanumeric() && !is_right_to_left(*c);
+    for between in letters.split_mut(|&c| is_right_to_left(c)) {
+        if let (Some(first), Some(last)) =
+            (between.iter().position(runs_rightwards), between.iter().rposition(runs_rightwards))
+        {
+            between[first..=last].reverse();
+        }
+    }
+    letters.into_iter().collect()
+}

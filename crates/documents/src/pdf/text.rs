@@ -1,0 +1,96 @@
+//! Writes the pages as one text, and notes in the map where each piece came from.
+
+use super::blocks::is_unfinished;
+use super::page::Page;
+use super::pieces::Piece;
+use super::rows::Row;
+use crate::map::{Place, Unread, bytes};
+use crate::writer::Writer;
+use crate::{Document, Error};
+
+/// Parts two lines of one cell after a hyphen, which may or may not belong to its word. The row stays one line.
+const WRAP: &str = "\u{2028}";
+
+pub fn write(pages: &[Page]) -> Result<Document, Error> {
+    let mut writer = Writer::default();
+    for (page, number) in pages.iter().zip(1..) {
+        if number > 1 {
+            writer.push("\x0c");
+        }
+        write_page(&mut writer, page);
+        writer.document.map.unread.extend(page.unread.map(|cause| Unread { page: number, cause }));
+        writer.check_size()?;
+    }
+    Ok(writer.document)
+}
+
+fn write_page(writer: &mut Writer, page: &Page) {
+    let mut numbers: Vec<&Piece> = page.line_numbers.iter().collect();
+    for block in &page.blocks {
+        let start = writer.at();
+        for row in page.rows_of(block) {
+            let own =
+                numbers.iter().position(|number| number.is_level_with(row.first()) && !block.is_furniture);
+            if let Some(at) = own {
+                write_aside(writer, numbers.remove(at), "\t");
+            }
+            write_row(writer, row);
+        }
+        let last = &page.rows[block.rows.end - 1];
+        let is_in_table = last.is_tabular() && page.rows.get(block.rows.end).is_some_and(Row::is_tabular);
+        if !is_in_table && (block.is_furniture || !is_unfinished(last.last())) {
+            writer.push("\n");
+        }
+        if block.is_furniture {
+            writer.furnish(start);
+        }
+    }
+    numbers.into_iter().for_each(|number| write_aside(writer, number, "\n"));
+    let start = writer.at();
+    for piece in &page.hidden {
+        write_piece(writer, piece);
+        writer.push("\n");
+    }
+    writer.hide(start);
+}
+
+fn write_aside(writer: &mut Writer, piece: &Piece, end: &str) {
+    let start = writer.at();
+    write_piece(writer, piece);
+    writer.push(end);
+    writer.furnish(start);
+}
+
+fn write_row(writer: &mut Writer, row: &Row) {
+    for (column, cell) in row.cells.iter().enumerate() {
+        for (line, piece) in cell.iter().enumerate() {
+            writer.push(match (column, line) {
+                (0, 0) => "",
+                // Accounts set the currency at the left edge of its cell.
+                (_, 0) if row.cells[column - 1][0].is_currency() => " ",
+                (_, 0)
+                    if matches!(piece.text.as_str(), "%" | ")")
+                        && writer.text().ends_with(char::is_numeric) =>
+                {
+                    " "
+                }
+                (_, 0) => "\t",
+                _ if writer.text().ends_with(['-', '‐']) => WRAP,
+                _ => " ",
+            });
+            write_piece(writer, piece);
+        }
+    }
+    writer.push("\n");
+}
+
+fn write_piece(writer: &mut Writer, piece: &Piece) {
+    let start = writer.at();
+    piece.runs().for_each(|(text, script)| writer.push_script(text, script));
+    let bounds = piece.bounds().expand();
+    let place = Place(
+        bytes(start..writer.at()),
+        [bounds.x0, bounds.y0, bounds.x1, bounds.y1].map(|side| side as i32),
+    );
+    writer.document.map.boxes.push(place);
+}

@@ -1,0 +1,119 @@
+//! What only the layout knows: furniture, rows, raised glyphs and hidden text.
+
+use serde_json::json;
+
+use super::{fixture, judge};
+
+#[test]
+fn a_quote_passes_over_furniture_and_the_verdict_lists_it() {
+    let verdicts = judge(
+        "paper.pdf",
+        fixture("paper.pdf"),
+        &[
+            ("were left until the first week of May", "May", "accepted"),
+            ("is non-refundable once the season has begun", "non-refundable", "accepted"),
+            ("Pruning was paid for by the parish.", "parish", "accepted"),
+            ("the parish is not obliged to pick it", "not obliged", "accepted"),
+        ],
+    );
+    assert_eq!(verdicts[0]["match"]["passed_over"], json!(["¹Pruning was paid for by the parish."]));
+    assert_eq!(verdicts[0]["match"]["quote"], "normalized");
+    assert_eq!(verdicts[1]["match"]["passed_over"][2], "Table 1. Trees and their yield");
+    assert_eq!(verdicts[2]["match"]["quote"], "exact");
+    assert_eq!(verdicts.iter().map(|it| it["match"]["page"].clone()).collect::<Vec<_>>(), [1, 1, 1, 2]);
+}
+
+#[test]
+fn the_body_is_never_passed_over() {
+    judge(
+        "paper.pdf",
+        fixture("paper.pdf"),
+        &[
+            ("the parish is obliged to pick it", "obliged", "quote_not_found"),
+            ("refundable once the season has begun", "season", "quote_is_fragment"),
+            ("pick it for that grower. The wardens walked", "grower", "quote_not_found"),
+        ],
+    );
+    judge(
+        "pleading.pdf",
+        fixture("pleading.pdf"),
+        &[
+            ("the tenant shall be charged for the repair", "charged", "quote_not_found"),
+            ("and paid a deposit of 2,400 euros, which the landlord has kept", "2400", "accepted"),
+            ("and paid 2 a deposit of 2,400 euros, which the landlord has kept", "2400", "accepted"),
+        ],
+    );
+}
+
+#[test]
+fn a_row_reads_as_a_row_in_any_order_of_drawing() {
+    judge(
+        "paper.pdf",
+        fixture("paper.pdf"),
+        &[
+            ("Quinces 9 2.8", "2.8", "accepted"),
+            ("Baskets 85 170", "85", "accepted"),
+            ("July 64 8.5", "64", "accepted"),
+            ("Trees lost to canker or blight 17 2.2", "17", "accepted"),
+            ("Trees newly planted 40 (12%) 5.2", "40", "accepted"),
+            ("Baskets 85 170", "85170", "value_not_in_quote"),
+            ("Baskets 31 620", "31", "refused"),
+        ],
+    );
+}
+
+#[test]
+fn a_raised_glyph_stays_raised() {
+    judge(
+        "paper.pdf",
+        fixture("paper.pdf"),
+        &[
+            ("Frost was rare. The trees gave", "rare", "accepted"),
+            ("Frost was rare.12 The trees gave", "rare", "accepted"),
+            ("Plums 27 4.1 b Quinces", "4.1", "accepted"),
+            ("about 25 kg/m 2 and shed", "25 kg/m 2", "accepted"),
+            ("about 25 kg/m2 and shed 10^6 grains", "25", "accepted"),
+            ("The CO2 level did not change", "CO2", "accepted"),
+            ("shed 10 6 grains", "6", "value_not_in_quote"),
+            ("shed 10 6 grains", "6 grains", "value_not_in_quote"),
+            ("shed 10 6 grains", "106", "value_not_in_quote"),
+            ("shed 106 grains", "106", "quote_not_found"),
+            ("shed 10 grains", "10", "quote_not_found"),
+            ("about 25 kg/m and shed", "25", "quote_not_found"),
+        ],
+    );
+}
+
+#[test]
+fn what_a_reader_cannot_see_supports_nothing() {
+    let ways = ["White", "Tiny", "Outside", "Unpainted", "Covered", "Clipped", "Black", "Pictured", "Struck"];
+    let quotes = ways.map(|way| format!("{way}: holds a doctorate"));
+    let mut cases: Vec<_> = quotes.iter().map(|quote| (&**quote, "doctorate", "quote_is_hidden")).collect();
+    cases.extend(
+        ["Speaks Welsh", "Drives a forklift", "Lives in Ghent"].map(|quote| (quote, quote, "accepted")),
+    );
+    assert_eq!(judge("cv.pdf", fixture("cv.pdf"), &cases)[0]["match"]["hidden"], true);
+}
+
+#[test]
+fn a_docx_reads_as_word_shows_it() {
+    let verdicts = judge(
+        "lease.docx",
+        fixture("lease.docx"),
+        &[
+            ("Parking space 2 450", "450", "accepted"),
+            ("1(a) The rent is 950 euros a month.", "950", "accepted"),
+            ("euros a month. The flat has 64 m2 of floor", "64", "accepted"),
+            ("Pets are allowed in the flat & the yard.", "allowed", "accepted"),
+            ("One cat or one dog.", "cat", "accepted"),
+            ("Parking space 2 450", "2450", "value_not_in_quote"),
+            ("The rent is 900 euros", "900", "quote_not_found"),
+            ("Vanished: the tenant may sublet", "sublet", "quote_is_hidden"),
+            ("White: the tenant may sublet", "sublet", "quote_is_hidden"),
+            ("Styled: the tenant may sublet", "sublet", "quote_is_hidden"),
+            ("Struck: the tenant may sublet", "sublet", "quote_is_hidden"),
+        ],
+    );
+    assert_eq!([&verdicts[0]["match"]["page"], &verdicts[1]["match"]["page"]], [2, 1]);
+    assert_eq!(verdicts[1]["match"]["passed_over"], json!(["900"]));
+}
