@@ -225,7 +225,7 @@ impl Table {
 
     /// Leaves it with a bitmap that covers its extent, if so many rows are worth one.
     fn fit_bitmap(&mut self, rows: usize) {
-        if rows < FEW_ROWS || self.bitmap.as_ref().is_some_and(|bitmap| bitmap.covers(&self.extent)) {
+        if self.bitmap.as_ref().map_or(rows < FEW_ROWS, |bitmap| bitmap.covers(&self.extent)) {
             return;
         }
         match Bitmap::over(&self.extent, self.arity, rows) {
@@ -349,6 +349,17 @@ mod tests {
 
     use super::*;
     use crate::symbols::Sym;
+
+    #[test]
+    fn a_few_rows_outside_the_bitmap_of_many_equal_ones_are_kept() {
+        let mut table = Table::new(1);
+        for (id, copies) in [(1, FEW_ROWS), (1 << 20, 1), (1 << 29, 1)] {
+            let mut rows = Rows::new(1);
+            (0..copies).for_each(|_| rows.push([Value::from(Sym::from_index(id))]));
+            table.extend(&rows, drop);
+        }
+        assert_eq!(table.len(), 3);
+    }
 
     /// Rising, then dense, then outside the bitmap, then sparse; in batches and one by one.
     #[test]
