@@ -43,7 +43,7 @@ pub use doubts::Doubt;
 pub use elision::{kept, left_out};
 pub use find::{Located, RowMatch, Sought, locate_values};
 pub use meaning::meaning;
-pub use near_miss::{Change, NearMiss, PassageFinder, nearest_passage};
+pub use near_miss::{Change, Miss, NearMiss, PassageFinder, WordCounts, nearest_passage};
 pub use quote::{Quote, QuoteLevel, QuoteMatch, is_empty_quote, match_quotes};
 pub use readings::Reading;
 pub use sentence::sentence;

@@ -78,6 +78,23 @@ proptest! {
     }
 
     #[test]
+    fn a_near_miss_accounts_for_every_word_of_its_quote(
+        source in prop::collection::vec("[a-f]|\\.|,", 1..80),
+        parts in prop::collection::vec((any::<Index>(), 1..12usize, "[x-z]?"), 1..4),
+    ) {
+        let part = |(start, length, own): &(Index, usize, String)| {
+            source.iter().skip(start.index(source.len())).take(*length).chain([own]).cloned().collect::<Vec<_>>().join(" ")
+        };
+        let (quote, source) = (parts.iter().map(part).collect::<Vec<_>>().join(" "), source.join(" "));
+        if let Some(NearMiss { counts, quoted, pieces, span, .. }) = nearest_passage(&source, &quote) {
+            prop_assert_eq!(counts.shared + counts.changed + counts.invented, counts.words);
+            let shown: String = quoted.iter().map(|(_, words)| words.as_str()).collect();
+            prop_assert!(shown.split(' ').eq(quote.split_whitespace()), "{}", shown);
+            prop_assert!(pieces.iter().all(|piece| span.start <= piece.start && piece.end <= span.end));
+        }
+    }
+
+    #[test]
     fn a_slice_between_ordinary_words_is_exact(before in text(9), quote in text(9), after in text(9)) {
         let quote = format!("some {quote} words");
         prop_assert_eq!(measure(&format!("{before} with {quote} in {after}"), &quote).level, QuoteLevel::Exact);
