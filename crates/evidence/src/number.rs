@@ -19,7 +19,7 @@ pub struct Reading<'a> {
 
 /// The first number of `text` that starts before `at` and does not end before it, and where it starts.
 pub fn reaching(text: &str, at: usize) -> Option<(usize, Reading<'_>)> {
-    let mut start = 0;
+    let mut start = after_ordinary_word(&text[..at]);
     while start < at {
         let (before, rest) = text.split_at(start);
         // Before a number in words it is as often an adjective: "a negative one".
@@ -33,6 +33,22 @@ pub fn reaching(text: &str, at: usize) -> Option<(usize, Reading<'_>)> {
             };
     }
     None
+}
+
+/// Where the last word of `text` ends that stands between spaces and can be no part of a number.
+fn after_ordinary_word(text: &str) -> usize {
+    let mut rest = text.rsplit_once(' ').map_or("", |(whole_words, _)| whole_words);
+    while let Some((before, word)) = rest.rsplit_once(' ') {
+        if word.len() > 1
+            && word.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && !vocabulary::may_be_in_number(word)
+            && !before.ends_with('-')
+        {
+            return rest.len();
+        }
+        rest = before;
+    }
+    0
 }
 
 /// Whether `number` opens a range whose scale is written only once, as the 2 in `$2-3 million`.

@@ -10,7 +10,13 @@ struct Edit {
 
 /// The edits that made a text. Offsets between two edits are only shifted, so they need no entry.
 #[derive(Default)]
-pub struct Edits(Vec<Edit>);
+pub struct Edits {
+    all: Vec<Edit>,
+    /// How many start before each block of the result, so that a search stays as short in a long text.
+    before_block: Vec<usize>,
+}
+
+const BLOCK: usize = 256;
 
 /// A range of the original text.
 pub struct Traced {
@@ -22,18 +28,23 @@ pub struct Traced {
 impl Edits {
     /// The part of the original that became `range`, without what was deleted at its ends.
     pub fn trace(&self, range: Range<usize>) -> Traced {
-        let last = |count: usize| self.0[..count].last();
-        let (start, start_inside) = match last(self.0.partition_point(|edit| edit.new.start <= range.start)) {
+        let (start, start_inside) = match self.last_before(range.start + 1) {
             Some(edit) if range.start < edit.new.end => (edit.old.start, range.start > edit.new.start),
             Some(edit) => (edit.old.end + (range.start - edit.new.end), false),
             None => (range.start, false),
         };
-        let (end, end_inside) = match last(self.0.partition_point(|edit| edit.new.start < range.end)) {
+        let (end, end_inside) = match self.last_before(range.end) {
             Some(edit) if range.end < edit.new.end => (edit.old.end, true),
             Some(edit) => (edit.old.end + (range.end - edit.new.end), false),
             None => (range.end, false),
         };
         Traced { bytes: start..end, widened: start_inside || end_inside }
+    }
+
+    fn last_before(&self, at: usize) -> Option<&Edit> {
+        let from = self.before_block.get(at / BLOCK).or(self.before_block.last()).map_or(0, |&count| count);
+        let to = self.before_block.get(at / BLOCK + 1).map_or(self.all.len(), |&count| count);
+        self.all[..from + self.all[from..to].partition_point(|edit| edit.new.start < at)].last()
     }
 }
 
@@ -60,7 +71,12 @@ impl<'a> Rewriter<'a> {
         let start = self.text.len();
         self.text.push_str(with);
         if old.len() != with.len() || with.chars().nth(1).is_some() {
-            self.edits.0.push(Edit { old, new: start..self.text.len() });
+            let Edits { all, before_block } = &mut self.edits;
+            if start >= BLOCK {
+                before_block.resize(before_block.len().max(1), 0);
+                before_block.resize(start / BLOCK + 1, all.len());
+            }
+            all.push(Edit { old, new: start..self.text.len() });
         }
     }
 

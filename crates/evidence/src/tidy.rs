@@ -24,9 +24,12 @@ pub fn tidy(text: &str) -> String {
 }
 
 /// The tidied text around `at`, and the place of `at` in it; nothing if `at` is inside an entity or a tag.
-pub fn around(text: &str, at: usize) -> Option<(String, usize)> {
+pub fn around(text: &str, at: usize) -> Option<(Cow<'_, str>, usize)> {
     let (start, end) = (at - in_sight(text[..at].chars().rev()), at + in_sight(text[at..].chars()));
     let window = &text[start..end];
+    if is_tidy(window.as_bytes()) {
+        return Some((window.into(), at - start));
+    }
     let mut tidied = String::with_capacity(window.len());
     if push_tidied(window, 0, at - start, &mut tidied) > at - start {
         return None;
@@ -35,7 +38,7 @@ pub fn around(text: &str, at: usize) -> Option<(String, usize)> {
     let before = tidied.chars().count();
     push_tidied(window, at - start, window.len(), &mut tidied);
     let place = tidied.chars().take(before).map(char::len_utf8).sum();
-    Some((tidied, place))
+    Some((tidied.into(), place))
 }
 
 /// The tidied text of `range` and around it, and the place of `range` in that.

@@ -73,7 +73,8 @@ impl<'a> Account<'a> {
         }
         // A misread space or letter makes two words of one, so up to twice as many stand in a word's place.
         let changed = own.min(2 * theirs);
-        self.is_altered |= self.quote.has_symbol(quote.clone()) || (theirs == 0 && self.source.has_symbol(source.clone()));
+        self.is_altered |=
+            self.quote.has_symbol(quote.clone()) || (theirs == 0 && self.source.has_symbol(source.clone()));
         self.counts.changed += changed;
         self.counts.invented += own - changed;
         self.counts.skipped += theirs.saturating_sub(2 * own);

@@ -61,7 +61,9 @@ impl<'a> Words<'a> {
 
     /// Whether `run` has a mark that says more than where a clause ends, such as `<` or a minus.
     pub fn has_symbol(&self, mut run: Range<usize>) -> bool {
-        run.any(|at| !self.plain(at).starts_with(|c: char| c.is_alphanumeric() || ".,;:'\"()[]。、".contains(c)))
+        run.any(|at| {
+            !self.plain(at).starts_with(|c: char| c.is_alphanumeric() || ".,;:'\"()[]。、".contains(c))
+        })
     }
 
     fn plain(&self, at: usize) -> &str {
