@@ -6,6 +6,7 @@ use datalog::value::{Datum, Value};
 use evidence::{QuoteMatch, Span, is_empty_quote, sentence};
 
 use super::measure::Measured;
+use super::misses;
 use super::status::statuses;
 use super::{leaves, value_rows};
 use crate::files::Json;
@@ -116,9 +117,11 @@ pub fn rows(relation: BuiltIn, measured: &Measured, model: &Model) -> Option<Tab
             [claim.id.into(), part(around.start, quote.start), part(quote.end, around.end)]
         })),
         BuiltIn::ValueReading => value_rows::readings(measured),
+        BuiltIn::NearMiss => misses::rows(measured),
         BuiltIn::ValueDoubt => value_rows::doubts(measured),
         BuiltIn::BracketedValue => value_rows::bracketed(measured),
         BuiltIn::Outcome
+        | BuiltIn::MissKind
         | BuiltIn::SpellingMatch
         | BuiltIn::QuoteMatch
         | BuiltIn::CurrentMatch
@@ -165,7 +168,12 @@ pub fn place(relation: BuiltIn, row: &[Value], measured: &Measured) -> Option<Pl
         | BuiltIn::BracketedValue
         | BuiltIn::Verdict
         | BuiltIn::Refusal => Some(measured.claim(id)?.place),
-        BuiltIn::HiddenQuote | BuiltIn::QuoteSpan | BuiltIn::QuoteContext | BuiltIn::QuoteMatch => {
+        BuiltIn::HiddenQuote
+        | BuiltIn::QuoteSpan
+        | BuiltIn::QuoteContext
+        | BuiltIn::NearMiss
+        | BuiltIn::MissKind
+        | BuiltIn::QuoteMatch => {
             let claim = measured.claim(id)?;
             Some(measured.source(claim.source, claim.revision).map_or(claim.place, |source| source.place))
         }

@@ -88,9 +88,9 @@ impl Host for LogHost {
 
     fn prepare(&self, question: RelationId) {
         match self.built_ins[question] {
-            Some(BuiltIn::QuoteMatch | BuiltIn::SpellingMatch) => _ = self.measured.quotes(),
+            Some(BuiltIn::QuoteMatch | BuiltIn::MissKind) => _ = self.measured.quotes(),
             Some(BuiltIn::CurrentMatch) => _ = (self.measured.quotes(), self.measured.stale_quotes()),
-            Some(BuiltIn::ValueMatch) => _ = self.measured.values(),
+            Some(BuiltIn::ValueMatch | BuiltIn::SpellingMatch) => _ = self.measured.values(),
             _ => {}
         }
     }
@@ -114,6 +114,11 @@ impl Host for LogHost {
             BuiltIn::QuoteMatch => level(measured.quotes()[claim()?]),
             BuiltIn::CurrentMatch => level(measured.current_quote(claim()?)),
             BuiltIn::ValueMatch => Ok(self.value_levels[measured.values()[claim()?].level as usize]),
+            BuiltIn::MissKind => {
+                level(measured.quotes()[claim()?])?;
+                let kind = measured.near_miss(claim()?).map_or("none", |(kind, ..)| kind.into());
+                Ok(Value::text(kind, &measured.log.symbols))
+            }
             BuiltIn::SpellingMatch => {
                 let found = measured.find(measured.log.text(key[1].symbol()), claim()?);
                 Ok(self.value_levels

@@ -11,6 +11,8 @@ use evidence::{
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
+use super::misses::Misses;
+use super::pieces::Pieces;
 use super::proposals::Proposed;
 use super::search::{Places, Search};
 use super::sighting::{Sighted, Sighting, sight_quotes};
@@ -37,6 +39,8 @@ struct Matched {
 pub struct Measured {
     pub log: Log,
     pub proposed: Proposed,
+    pub(super) misses: Misses,
+    pub(super) pieces: Pieces,
     pub search: Arc<Search>,
     /// By symbol: the position of the claim, and of the request, with that id.
     claims: Vec<u32>,
@@ -72,6 +76,8 @@ impl Measured {
             stale_quotes: OnceLock::new(),
             pages: log.sources.iter().map(|_| OnceLock::new()).collect(),
             values: OnceLock::new(),
+            misses: Misses::default(),
+            pieces: Pieces::default(),
             log,
             proposed,
             search,
@@ -193,7 +199,7 @@ impl Measured {
     #[inline]
     pub fn values(&self) -> &[ValueMatch] {
         self.values.get_or_init(|| {
-            self.quotes();
+            self.elided_pieces();
             let measure = |(position, claim): (usize, &Claim)| {
                 let found = self.find(self.log.text(claim.value), position);
                 match self.sighting(position).and_then(|sighting| sighting.value.as_ref()) {
@@ -207,9 +213,19 @@ impl Measured {
 
     /// How a text stands in the passage that the quote of the claim at `position` points to.
     pub fn find(&self, value: &str, position: usize) -> ValueMatch {
-        let found = self.reading(position).zip(self.quotes()[position]);
         let quote = self.respelt_quote(position);
-        find_quoted_value(value, quote, found.map(|((text, span), found)| (text, found.level, span)))
+        let Some(((text, span), found)) = self.reading(position).zip(self.quotes()[position]) else {
+            return find_quoted_value(value, quote, "", &[]);
+        };
+        match self.elided_pieces().get(&position) {
+            Some(pieces) => find_quoted_value(value, quote, text, pieces),
+            None => find_quoted_value(
+                value,
+                quote,
+                text,
+                (found.level <= QuoteLevel::Recased).then(|| span.bytes()).as_slice(),
+            ),
+        }
     }
 
     /// Looks for all quotes of a source at once, so that it is prepared at most once.

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use evidence::{Change, CodePoints, QuoteLevel, Span, kept, nearest_passage};
+use evidence::{Change, CodePoints, NearMiss, QuoteLevel, Span};
 use serde::Serialize;
 
 use super::Database;
+use super::misses::near_misses;
 
 /// How many characters to show on each side.
 const CONTEXT: usize = 70;
@@ -28,6 +29,14 @@ pub struct Passage<'a> {
     /// For a quote that is absent: how it differs from this passage.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<Words>,
+    /// For such a quote, the gravest kind of difference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<&'static str>,
+    /// For such a quote, the start and end of each piece.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pieces: Vec<[u32; 2]>,
+    #[serde(skip)]
+    pub near: Option<NearMiss>,
     #[serde(skip)]
     pub is_cut: (bool, bool),
 }
@@ -42,12 +51,10 @@ pub enum Words {
 
 /// The bytes of the source that a quote has: one range, or several around what it skips or passes over.
 pub fn quoted_pieces(database: &Database, position: usize) -> Vec<Range<usize>> {
-    let (measured, claim) = (database.measured(), &database.log().claims[position]);
+    let measured = database.measured();
     let pieces = || {
-        let (found, (text, span)) = (measured.quotes()[position]?, measured.reading(position)?);
-        let quote = database.log().text(claim.quote);
-        let pieces =
-            if found.level == QuoteLevel::Elided { kept(text, quote, span) } else { vec![span.bytes()] };
+        let (_, span) = measured.reading(position)?;
+        let pieces = measured.elided_pieces().get(&position).cloned().unwrap_or_else(|| vec![span.bytes()]);
         let Some(sighting) = measured.sighting(position) else { return Some(pieces) };
         Some(pieces.into_iter().flat_map(|piece| sighting.view.parts(piece)).collect())
     };
@@ -71,13 +78,19 @@ impl<'a> Passage<'a> {
         } else if found.level != QuoteLevel::Absent {
             return found.span.map(|span| Self::around(text, span, at(span.bytes().start)));
         }
-        let near = nearest_passage(text, log.text(claim.quote))?;
-        let diff = near.words.into_iter().map(|(change, words)| match change {
-            Change::Same => Words::Same(words),
-            Change::OnlyInQuote => Words::OnlyInQuote(words),
-            Change::OnlyInSource => Words::OnlyInSource(words),
+        let near = near_misses(source, &[log.text(claim.quote)]).pop()??;
+        let diff = near.words.iter().filter(|(_, words)| !words.is_empty()).map(|(change, words)| {
+            let words = words.trim_start().to_owned();
+            match change {
+                Change::Same => Words::Same(words),
+                Change::OnlyInQuote => Words::OnlyInQuote(words),
+                Change::OnlyInSource | Change::Skipped => Words::OnlyInSource(words),
+            }
         });
-        Some(Self { diff: diff.collect(), ..Self::around(text, near.span, at(near.span.bytes().start)) })
+        let (diff, pieces) =
+            (diff.collect(), near.pieces.iter().map(|piece| [piece.start, piece.end]).collect());
+        let passage = Self::around(text, near.span, at(near.span.bytes().start));
+        Some(Self { diff, kind: Some(near.kind.into()), pieces, near: Some(near), ..passage })
     }
 
     /// Where a person finds it.
@@ -112,6 +125,9 @@ impl<'a> Passage<'a> {
             text,
             after,
             diff: Vec::new(),
+            kind: None,
+            pieces: Vec::new(),
+            near: None,
             is_cut,
         }
     }

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use datalog::engine::{self, Wanted};
-use evidence::{QuoteLevel, left_out};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::pieces::LongGap;
 use super::sighting::Sighting;
 use super::{Database, Evaluation, Status};
 use crate::log::{Claim, Outcome};
@@ -84,9 +84,11 @@ pub struct Match<'a> {
     pub end: Option<u32>,
     /// How often it occurs at that level.
     pub count: u32,
-    /// What an elided quote skips.
+    /// What an elided quote skips. A gap of more than 2,000 characters is given as its two ends.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) long_gaps: Vec<LongGap>,
     /// For a stale claim, the level of the quote in the current revision.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub current: Option<&'static str>,
@@ -164,18 +166,13 @@ impl<'a> Match<'a> {
         let measured = database.measured();
         let found = measured.quotes()[position];
         let span = found.and_then(|found| found.span);
-        let skipped = || {
-            let (source, span) = measured.reading(position)?;
-            let ranges = left_out(source, measured.log.text(claim.quote), span);
-            Some(ranges.into_iter().map(|range| &source[range]).collect())
-        };
+        let (left_out, long_gaps) = measured.gaps(position).unwrap_or_default();
         let sighting = measured.sighting(position);
         let passed_over = sighting.and_then(|sighting| {
             let source = measured.source_text(claim)?;
             Some(sighting.passed_over().map(|bytes| source[bytes].trim()).collect())
         });
         let start = sighting.map(Sighting::bytes).or(span.map(|span| span.bytes())).map(|bytes| bytes.start);
-        let is_elided = found.is_some_and(|found| found.level == QuoteLevel::Elided);
         let current = measured.is_stale(claim).then(|| measured.current_quote(position)).flatten();
         Self {
             quote: found.map(|found| found.level.into()),
@@ -183,7 +180,8 @@ impl<'a> Match<'a> {
             start: span.map(|span| span.start),
             end: span.map(|span| span.end),
             count: found.map_or(0, |found| found.count),
-            left_out: is_elided.then(skipped).flatten().unwrap_or_default(),
+            left_out,
+            long_gaps,
             current: current.map(|found| found.level.into()),
             searched: claim.is_searched,
             page: start.and_then(|start| measured.page(claim, start)),

@@ -43,8 +43,8 @@ fn access(name: &str) -> (Columns, Columns) {
             &[("id", CLAIM), ("subject", SUBJECT), ("request", REQUEST), ("source", SOURCE)],
         ),
         "claim_field" | "quote_span" | "quote_context" | "quote_match" | "current_match" | "value_match"
-        | "proposal" | "unquoted" | "hidden_quote" | "value_reading" | "value_doubt" | "bracketed_value"
-        | "spelling_match" => (&[("claim", CLAIM)], &[]),
+        | "proposal" | "unquoted" | "hidden_quote" | "near_miss" | "miss_kind" | "value_reading"
+        | "value_doubt" | "bracketed_value" | "spelling_match" => (&[("claim", CLAIM)], &[]),
         // A record is in one shard with all of its elements.
         "leaf" => (&[("claim", CLAIM), ("record", SUBJECT)], &[("claim", CLAIM), ("record", SUBJECT)]),
         "within" => (&[("claim", CLAIM), ("subject", SUBJECT)], &[("claim", CLAIM), ("subject", SUBJECT)]),

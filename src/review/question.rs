@@ -9,6 +9,7 @@ use words::{listed, on_one_line, shortened};
 use super::key::QuestionKey;
 use super::open::{OpenQuestion, open_questions};
 use crate::judge::passage::Passage;
+use crate::judge::pieces::ends_of;
 use crate::judge::{Database, as_object};
 use crate::{Error, Evaluation};
 
@@ -43,7 +44,7 @@ pub struct Question {
 pub struct Excerpt {
     /// The words before it, which start with `…` unless the source does.
     pub before: String,
-    /// The source's own text.
+    /// The source's own text. Past 2,000 characters, `[…]` stands for its middle.
     pub text: String,
     /// The words after it.
     pub after: String,
@@ -102,10 +103,12 @@ impl Excerpt {
         // The marks keep the spaces next to the quote.
         let mut before = on_one_line(&format!("{start}{}«", passage.before));
         let mut after = on_one_line(&format!("»{}{end}", passage.after));
+        let ends = ends_of(passage.text).map(|ends| ends.join(" […] "));
+        let text = on_one_line(ends.as_deref().unwrap_or(passage.text));
         _ = (before.pop(), after.remove(0));
         Self {
             before,
-            text: on_one_line(passage.text),
+            text,
             after,
             document: passage.document.map(str::to_owned),
             page: passage.page,

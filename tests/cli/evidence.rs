@@ -160,10 +160,69 @@ fn an_elided_quote_shows_what_it_left_out() {
 }
 
 #[test]
+fn a_long_gap_is_given_as_its_ends_and_its_offsets() {
+    let text = format!("Rent is never {} quite due now", "é la ".repeat(50_000));
+    let project = quoting(&text, "Rent is ... due now");
+    let found = &verdict(&project)["match"];
+    let [head, tail] = [0, 1].map(|at| found["left_out"][at].as_str().unwrap());
+    assert!(head.starts_with("never é la") && tail.ends_with("quite") && head.len() + tail.len() < 2500);
+    assert_eq!(found["long_gaps"], json!([{"index": 0, "start": 8, "end": 250_020}]));
+    assert!(project.run(&["ask", "log.jsonl"]).stdout.len() < 5000);
+}
+
+#[test]
+fn a_near_miss_looks_through_markup() {
+    let project = Project::with_log(&[
+        json!({"type": "source", "id": "s", "path": "s.html"}),
+        claim("c", "s", "The rent is 950 a month", "950"),
+    ]);
+    project.write("s.html", "<html><p>The <span class=\"long name\">rent</span> is 900 a month</p></html>");
+    project.run(&["query", "near_miss", "log.jsonl"]).exits(0).prints(&["c\tchanged\t6\t5\t1\t0\t0\t9\t"]);
+}
+
+#[test]
 fn an_absent_quote_shows_the_nearest_passage() {
     let text = "Keys are returned at noon. The deposit is never refunded in cash. Pets are welcome.";
     let run = quoting(text, "The deposit is refunded in cash").run(&["explain", "c", "log.jsonl"]);
     run.exits(0).prints(&["quote_not_found", "[-never-]"]);
+}
+
+const LEASE: &str = "The rent is 900 euros a month, due in advance. Keys are returned at noon on the last day of the lease. \
+    Pets are welcome in every room. The deposit is never refunded in cash to the tenant.";
+
+#[test]
+fn a_near_miss_is_aligned_as_pieces_and_has_a_kind() {
+    for (quote, row) in [
+        (
+            "The rent is 900 euros a month, due in advance. The deposit is never refunded in cash",
+            "skipped\t17\t17\t0\t0\t18",
+        ),
+        ("The deposit is refunded in cash", "skipped\t6\t6\t0\t0\t1"),
+        ("The rent is 950 euros a month", "changed\t7\t6\t1\t0\t0"),
+        ("The rent is 900 euros a week", "changed\t7\t6\t1\t0\t0"),
+        ("The rent is -900 euros a month", "changed\t7\t7\t0\t0\t0"),
+        ("Pets are welcome in every room. The rent is 900 euros a month", "changed\t13\t13\t0\t0\t0"),
+        ("Pets are not welcome in every room", "invented\t7\t6\t0\t1\t0"),
+        ("Pets are welcome in every room. So are parties.", "invented\t9\t6\t0\t3\t0"),
+    ] {
+        let project = quoting(LEASE, quote);
+        project.run(&["query", "near_miss", "log.jsonl"]).exits(0).prints(&[&format!("c\t{row}\t")]);
+        let kind = row.split('\t').next().unwrap();
+        project.run(&["query", "miss_kind", "log.jsonl"]).exits(0).prints(&[&format!("c\t{kind}\n")]);
+    }
+    quoting(LEASE, "The landlord paints all walls yearly")
+        .run(&["query", "miss_kind", "log.jsonl"])
+        .prints(&["c\tnone"]);
+}
+
+#[test]
+fn skipped_sentences_are_shown_as_skipped_and_no_true_word_as_added() {
+    let quote = "The rent is 900 euros a month, due in advance. The deposit is never refunded in cash";
+    quoting(LEASE, quote).run(&["explain", "c", "log.jsonl"]).exits(0).prints(&[
+        "It joins 2 passages, at 0–46, 135–172.",
+        "due in advance. [skipped: Keys are returned at noon on the last day of the lease. Pets are welcome in every \
+         room.] The deposit is never refunded in cash\n",
+    ]);
 }
 
 #[test]

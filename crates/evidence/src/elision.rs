@@ -13,6 +13,9 @@ use super::{emphasis, glyphs, tidy};
 /// How many passages are listed for one quote. Common pieces form one on every line of a source.
 const MOST_PASSAGES: usize = 100;
 
+/// The bytes from which on a span costs more to search by itself than with others.
+const LONG_SPAN: usize = 2000;
+
 /// The texts around the ellipses of `quote`; nothing if it has no ellipsis.
 pub fn pieces(quote: &str) -> Option<Vec<String>> {
     // Every ellipsis has a dot, an `&` as an entity, or the first byte of `…`.
@@ -115,28 +118,47 @@ fn chain_ending_by(pieces: &[&Piece], level: QuoteLevel, mut end: usize) -> Opti
     Some(chain)
 }
 
-/// The byte ranges of `source` that the pieces of an elided quote stand at inside its span.
-pub fn kept(source: &str, quote: &str, span: Span) -> Vec<Range<usize>> {
-    let (Some(texts), Some(_)) = (pieces(quote), source.get(span.bytes())) else { return Vec::new() };
-    // Enough of the surroundings for the span to read as it does in the whole source.
-    let margin = emphasis::REACH + tidy::REACH;
-    let start = source.floor_char_boundary(span.bytes().start.saturating_sub(margin));
-    let window = &source[start..source.ceil_char_boundary(span.bytes().end + margin)];
-    let (pieces, indexes) = locate(&Haystack::new(window), texts.iter());
-    let pieces: Vec<&Piece> = indexes.iter().map(|&index| &pieces[index]).collect();
-    let chain = LEVELS.into_iter().find_map(|level| {
-        chain_ending_by(&pieces, level, span.bytes().end - start)
-            .filter(|chain| chain.first().is_some_and(|first| start + first.start >= span.bytes().start))
-    });
-    chain.into_iter().flatten().map(|piece| start + piece.start..start + piece.end).collect()
+/// For each elided quote, the byte ranges of `source` that its pieces stand at inside its span.
+///
+/// A short span is searched by itself. Long ones may overlap, and so share one search of the whole source.
+pub fn kept(source: &str, quotes: &[(&str, Span)]) -> Vec<Vec<Range<usize>>> {
+    let (long, short): (Vec<usize>, Vec<usize>) =
+        (0..quotes.len()).partition(|&at| quotes[at].1.bytes().len() > LONG_SPAN);
+    let mut kept = vec![Vec::new(); quotes.len()];
+    for group in short.chunks(1).chain([&long[..]]) {
+        let found = kept_in_one_window(source, group.iter().map(|&at| quotes[at]).collect());
+        group.iter().zip(found).for_each(|(&at, pieces)| kept[at] = pieces);
+    }
+    kept
 }
 
-/// The byte ranges of `source` that an elided quote skips inside its span, without their outer white space.
-pub fn left_out(source: &str, quote: &str, span: Span) -> Vec<Range<usize>> {
+fn kept_in_one_window(source: &str, quotes: Vec<(&str, Span)>) -> Vec<Vec<Range<usize>>> {
+    // Enough of the surroundings for a span to read as it does in the whole source.
+    let margin = emphasis::REACH + tidy::REACH;
+    let spans = || quotes.iter().map(|(_, span)| span.bytes());
+    let start =
+        source.floor_char_boundary(spans().map(|span| span.start).min().unwrap_or(0).saturating_sub(margin));
+    let end = source.ceil_char_boundary(spans().map(|span| span.end + margin).max().unwrap_or(0));
+    let texts: Vec<Vec<String>> = quotes.iter().map(|(quote, _)| pieces(quote).unwrap_or_default()).collect();
+    let (pieces, indexes) = locate(&Haystack::new(&source[start..end]), texts.iter().flatten());
+    let mut indexes = indexes.into_iter();
+    let chain = |(span, texts): (Range<usize>, &Vec<String>)| {
+        let own: Vec<&Piece> = indexes.by_ref().take(texts.len()).map(|index| &pieces[index]).collect();
+        let chain = LEVELS.into_iter().find_map(|level| {
+            chain_ending_by(&own, level, span.end - start)
+                .filter(|chain| chain.first().is_some_and(|first| start + first.start >= span.start))
+        });
+        chain.into_iter().flatten().map(|piece| start + piece.start..start + piece.end).collect()
+    };
+    spans().zip(&texts).map(chain).collect()
+}
+
+/// The byte ranges of `source` between the pieces of an elided quote, without their outer white space.
+pub fn left_out(source: &str, pieces: &[Range<usize>]) -> Vec<Range<usize>> {
     let gap = |pair: &[Range<usize>]| {
         let skipped = &source[pair[0].end..pair[1].start];
         let from = pair[1].start - skipped.trim_start().len();
         from..from + skipped.trim().len()
     };
-    kept(source, quote, span).windows(2).map(gap).filter(|gap| !gap.is_empty()).collect()
+    pieces.windows(2).map(gap).filter(|gap| !gap.is_empty()).collect()
 }

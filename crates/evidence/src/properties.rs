@@ -69,7 +69,7 @@ proptest! {
                 prop_assert!(found.level != QuoteLevel::Exact || source[span.bytes()] == *quote.trim());
                 let around = sentence(&source, span);
                 prop_assert!(source[around].contains(&source[span.bytes()]));
-                for gap in left_out(&source, &quote, span) {
+                for gap in left_out(&source, &kept(&source, &[(&quote, span)])[0]) {
                     prop_assert!(source[span.bytes()].contains(&source[gap]));
                 }
             }
@@ -142,8 +142,8 @@ proptest! {
         if let Some(span) = found.span.filter(|_| found.level <= QuoteLevel::Recased) {
             let values = cuts.map(|cut| slice(&quote, cut));
             for value in values.iter().flat_map(|value| [value.clone(), meaning(value)]) {
-                let is_accepted = |quote, level| find_quoted_value(&value, quote, Some((&source, level, span))).is_plain();
-                prop_assert_eq!(is_accepted(&quote, found.level), is_accepted(&source[span.bytes()], QuoteLevel::Exact));
+                let is_accepted = |quote| find_quoted_value(&value, quote, &source, &[span.bytes()]).is_plain();
+                prop_assert_eq!(is_accepted(&quote), is_accepted(&source[span.bytes()]));
             }
         }
     }
@@ -156,7 +156,7 @@ proptest! {
         let cells: Vec<String> = cells.iter().map(u32::to_string).collect();
         let (source, quote) = (format!("Tax{gap}{}", cells.join(gap)), format!("Tax {}", cells.join(" ")));
         let found = measure(&source, &quote);
-        let is_accepted = |value: &str| find_quoted_value(value, &quote, found.span.map(|span| (&*source, found.level, span))).is_plain();
+        let is_accepted = |value: &str| find_quoted_value(value, &quote, &source, &[found.span.unwrap().bytes()]).is_plain();
         prop_assert!(cells.iter().all(|cell| is_accepted(cell)));
         for joined in cells.windows(2).flat_map(|pair| [pair.concat(), pair.join(",")]) {
             prop_assert_eq!(is_accepted(&joined), cells.contains(&joined));

@@ -9,7 +9,7 @@ use super::elision;
 use super::passage::{Passage, Place};
 use super::quote::{QuoteLevel, is_empty_quote};
 use super::readings::{self, Reading};
-use super::span::{Span, narrow};
+use super::span::narrow;
 use super::tokens::{self, Meaning};
 
 /// The most words, numbers and marks in a value that is compared by meaning.
@@ -79,18 +79,14 @@ pub fn match_value(value: &str, text: &str) -> ValueLevel {
     find_value(value, text, 0..text.len()).level
 }
 
-/// How `value` stands in the passage of `source` where `quote` was found, at this level and span.
-pub fn find_quoted_value(value: &str, quote: &str, found: Option<(&str, QuoteLevel, Span)>) -> ValueMatch {
-    let in_source = match found {
-        Some((source, QuoteLevel::Exact, span)) => return find_value(value, source, span.bytes()),
-        Some((source, QuoteLevel::Normalized | QuoteLevel::Recased, span)) => {
-            find_value(value, source, span.bytes())
-        }
-        Some((source, QuoteLevel::Elided, span)) => {
-            in_pieces(value, source, &elision::kept(source, quote, span))
-        }
-        // With no passage to read, this only says whether the claim agrees with itself.
-        _ => return ValueMatch { place: (0, 0), ..find_value(value, quote, 0..quote.len()) },
+/// How `value` stands in the pieces of `source` where `quote` was found. Only an elided quote has several.
+///
+/// With no piece to read, this only says whether the value is in the quote itself.
+pub fn find_quoted_value(value: &str, quote: &str, source: &str, pieces: &[Range<usize>]) -> ValueMatch {
+    let in_source = match pieces {
+        [] => return ValueMatch { place: (0, 0), ..find_value(value, quote, 0..quote.len()) },
+        [piece] if source[piece.clone()] == *quote.trim() => return find_value(value, source, piece.clone()),
+        _ => in_pieces(value, quote, source, pieces),
     };
     // Typography that the value shares with its quote counts against the quote alone.
     match in_source.level {
@@ -105,13 +101,15 @@ pub fn find_quoted_value(value: &str, quote: &str, found: Option<(&str, QuoteLev
 }
 
 /// A value may have the ellipses of its quote. Then its worst piece counts.
-fn in_pieces(value: &str, source: &str, pieces: &[Range<usize>]) -> ValueMatch {
+fn in_pieces(value: &str, quote: &str, source: &str, pieces: &[Range<usize>]) -> ValueMatch {
     let best = |value: &str| {
         let found = pieces.iter().map(|piece| find_value(value, source, piece.clone()));
         found.min_by_key(ValueMatch::rank).unwrap_or(ValueMatch::ABSENT)
     };
-    let own = elision::pieces(value).filter(|own| own.len() <= MOST_TOKENS).unwrap_or_default();
-    own.iter().map(|piece| best(piece)).max_by_key(ValueMatch::rank).unwrap_or_else(|| best(value))
+    let whole = best(value);
+    let is_elided = whole.level == ValueLevel::Absent && elision::pieces(quote).is_some();
+    let own = elision::pieces(value).filter(|own| is_elided && own.len() <= MOST_TOKENS);
+    own.and_then(|own| own.iter().map(|piece| best(piece)).max_by_key(ValueMatch::rank)).unwrap_or(whole)
 }
 
 /// How `value` stands in the bytes `within` of `text`, whose ends must cut no word or number.

@@ -1,6 +1,7 @@
 //! Answers "why?" for a claim or for any row: the `proof`, the quote in its passage, and the
 //! `outlook` of an unknown claim. It builds one tree, which serializes as JSON and displays as `text`.
 
+mod near_miss;
 mod outlook;
 mod proof;
 mod samples;

@@ -8,11 +8,12 @@ use words::page::{BAD, DIM, GOOD, OPEN, Page, STRONG, paint};
 use words::{counted, shortened};
 
 use super::Explanation;
+use super::near_miss::write_near_miss;
 use super::outlook::{Consequence, Prospects, Settlement};
 use super::statement::brief_text;
 use super::tree::{Application, Folded, Standing, Step};
 use crate::judge::RULE_FIELD;
-use crate::judge::passage::{Passage, Words};
+use crate::judge::passage::Passage;
 use crate::{Status, Verdict};
 
 /// Longer values, quotes and passages are cut. The JSON has them whole.
@@ -55,7 +56,7 @@ impl Status {
     }
 }
 
-fn plain(text: impl AsRef<str>) -> String {
+pub(super) fn plain(text: impl AsRef<str>) -> String {
     paint(Style::new(), text)
 }
 
@@ -64,7 +65,7 @@ fn aside(text: Option<&str>) -> String {
 }
 
 /// Text of a document on one line.
-fn flowed(text: &str) -> String {
+pub(super) fn flowed(text: &str) -> String {
     let spaced = shortened(text, MOST_CHARACTERS).replace(char::is_whitespace, " ");
     let mut characters: Vec<char> = spaced.chars().collect();
     characters.dedup_by(|a, b| (*a, *b) == (' ', ' '));
@@ -109,6 +110,12 @@ fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>)
         (_, Some(hidden)) if found.hidden => {
             format!("The quote is only in text that a reader cannot see, at {}–{}:", hidden.start, hidden.end)
         }
+        (Some("absent"), Some(near)) if near.pieces.len() > 1 => {
+            let places: Vec<String> =
+                near.pieces.iter().map(|[start, end]| format!("{start}–{end}")).collect();
+            let places = shortened(&places.join(", "), MOST_CHARACTERS).to_string();
+            format!("The quote is not in the source. It joins {} passages, at {places}.", near.pieces.len())
+        }
         (Some("absent"), Some(near)) => {
             format!("The quote is not in the source. The nearest passage is at {}–{}:", near.start, near.end)
         }
@@ -127,7 +134,14 @@ fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>)
         }
     };
     page.line(0, [plain(finding), aside(passage.map(Passage::place).as_deref())]);
-    passage.into_iter().for_each(|passage| write_passage(page, passage));
+    passage
+        .into_iter()
+        .filter(|passage| passage.pieces.len() < 2)
+        .for_each(|passage| write_passage(page, passage));
+    passage
+        .and_then(|passage| passage.near.as_ref())
+        .into_iter()
+        .for_each(|near| write_near_miss(page, near));
     for skipped in &found.left_out {
         page.line(2, [paint(DIM, "left out: "), plain(flowed(skipped))]);
     }
@@ -155,15 +169,6 @@ fn write_passage(page: &mut Page, passage: &Passage) {
             plain(format!("{}{}", flowed(passage.after.trim_end()), cut(passage.is_cut.1))),
         ],
     );
-    if !passage.diff.is_empty() {
-        page.line(0, [plain("The quote [-drops-] and {+adds+} these words:")]);
-        let runs = passage.diff.iter().map(|words| match words {
-            Words::Same(words) => plain(flowed(words)),
-            Words::OnlyInSource(words) => paint(BAD, format!("[-{}-]", flowed(words))),
-            Words::OnlyInQuote(words) => paint(GOOD, format!("{{+{}+}}", flowed(words))),
-        });
-        page.line(2, [runs.collect::<Vec<_>>().join(" ")]);
-    }
 }
 
 fn write_prospects(page: &mut Page, prospects: &Prospects) {

@@ -128,6 +128,6 @@ fn side(change: Change) -> &'static str {
     match change {
         Change::Same => "both",
         Change::OnlyInQuote => "quote",
-        Change::OnlyInSource => "source",
+        Change::OnlyInSource | Change::Skipped => "source",
     }
 }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::omissions::{NEAR_MISS_BYTES, Omissions, spend};
 use crate::judge::Database;
+use crate::judge::misses::near_misses;
 
 /// Splitting a text into words costs about as much as this many searches through it.
 const SEARCHES_TO_SPLIT: usize = 32;
@@ -30,7 +31,7 @@ impl Search {
 pub fn find(database: &Database, chosen: &[usize], omissions: &mut Omissions) -> Vec<Search> {
     let (measured, log) = (database.measured(), database.log());
     let (mut searches, mut budget) = (vec![Search::Nothing; chosen.len()], NEAR_MISS_BYTES);
-    let mut by_source: HashMap<_, (&str, Vec<(usize, &str)>)> = HashMap::new();
+    let mut by_source: HashMap<_, Vec<(usize, &str)>> = HashMap::new();
     for (index, &position) in chosen.iter().enumerate() {
         let claim = &log.claims[position];
         let is_absent = measured.quotes()[position].is_some_and(|found| found.level == QuoteLevel::Absent);
@@ -40,18 +41,19 @@ pub fn find(database: &Database, chosen: &[usize], omissions: &mut Omissions) ->
         let to_search = passes * text.len().min(PassageFinder::MOST_BYTES);
         let to_diff = SEARCHES_TO_SPLIT * quote.len() + quote.len().min(DIFFED_BYTES).pow(2) / 16;
         if spend(&mut budget, to_search + to_diff) {
-            by_source.entry(source).or_insert((text, Vec::new())).1.push((index, quote));
+            by_source.entry(source).or_default().push((index, quote));
         } else {
             searches[index] = Search::PastLimit;
             omissions.near_misses += 1;
         }
     }
-    let search = |(text, quotes): (&str, Vec<(usize, &str)>)| -> Vec<(usize, NearMiss)> {
-        let finder = PassageFinder::new(text);
-        quotes.par_iter().filter_map(|&(index, quote)| Some((index, finder.nearest(quote)?))).collect()
+    let search = |((id, revision), quotes): (_, Vec<(usize, &str)>)| {
+        let (indexes, quotes): (Vec<usize>, Vec<&str>) = quotes.into_iter().unzip();
+        let found =
+            measured.source(id, revision).map(|source| near_misses(source, &quotes)).unwrap_or_default();
+        indexes.into_iter().zip(found).filter_map(|(index, near)| Some((index, near?)))
     };
-    let found: Vec<_> =
-        Vec::from_iter(by_source.into_values()).into_par_iter().flat_map_iter(search).collect();
+    let found: Vec<_> = Vec::from_iter(by_source).into_par_iter().flat_map_iter(search).collect();
     found.into_iter().for_each(|(index, near)| searches[index] = Search::Found(near));
     searches
 }
