@@ -7,15 +7,12 @@ use jiff::Timestamp;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::identity::{self, Digest};
-use super::members::{Members, Pairs, whole_number};
+use super::members::{Members, Pairs};
 use super::model::{Expects, Origin, ReceiptStatus};
-use super::reply::{Reading, Statement};
+use super::reply::{READING, Reading, Statement, statement};
 use super::source::SourceBody;
 use super::source_file::Folders;
 use crate::files::Json;
-
-/// On a receipt: its reply as a mapping or a provider's format has read it.
-pub const READING: &str = "_reading";
 
 /// On a request whose `prompt` is a hash: the prompt's first words.
 pub const PROMPT_START: &str = "_prompt_start";
@@ -213,22 +210,6 @@ fn claim<'a>(members: &Members<'a>, fields: Pairs<'a>, digest: &Digest) -> Resul
             .unwrap_or(Origin::Model),
         statement: statement(members, fields)?,
         fault: members.filled(FAULT)?,
-    })
-}
-
-/// What a claim says, from members that are named as a claim event's are.
-pub fn statement<'a>(members: &Members<'a>, fields: Pairs<'a>) -> Result<Statement<'a>, String> {
-    // A search that found nothing gives -1.
-    let is_not_found = members.get("start").text().strip_prefix('-').and_then(whole_number) == Some(1);
-    Ok(Statement {
-        property: members.required("property")?.into(),
-        value: members.scalar("value")?.ok_or_else(|| members.lacks("value"))?.into(),
-        quote: members.optional("quote")?.into(),
-        source: members.optional("source")?.into(),
-        subject: members.optional("subject")?.into(),
-        start: if is_not_found { None } else { members.count("start")? },
-        fields,
-        ..Statement::default()
     })
 }
 

@@ -5,8 +5,7 @@ use super::tokens::TOKEN_FIELDS;
 use crate::files::Json;
 use crate::import::mapping::Shape;
 use crate::log::ReceiptStatus;
-use crate::log::event::READING;
-use crate::log::reply::{Item, Reading, check_item_count};
+use crate::log::reply::{Item, READING, Reading, check_item_count};
 
 impl Response {
     pub fn has_reply(&self) -> bool {

@@ -25,8 +25,9 @@ use super::mapping::Mapping;
 use super::options::Format;
 use crate::files::Json;
 use crate::log::Place;
-use crate::log::event::{Kind, READING};
+use crate::log::event::Kind;
 use crate::log::members::excerpt;
+use crate::log::reply::READING;
 
 /// Something that a record stands for.
 pub enum Part<'a> {

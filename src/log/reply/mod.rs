@@ -6,6 +6,7 @@ mod unwrap;
 
 use std::borrow::Cow;
 
+pub use stored::{READING, statement};
 pub use unwrap::{Found, Wrappings, find_json, without_fence, without_thinking};
 
 use super::members::{Pairs, excerpt, pairs};

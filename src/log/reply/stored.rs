@@ -5,12 +5,14 @@ use std::borrow::Cow;
 
 use super::{Item, Reading, Statement, Wrappings};
 use crate::files::Json;
-use crate::log::event::{READING, statement};
-use crate::log::members::{Members, Pairs};
+use crate::log::members::{Members, Pairs, whole_number};
 use crate::log::record::Record;
 
 const MEMBERS: &[&str] =
     &["property", "value", "quote", "source", "subject", "start", "path", "element", "searched"];
+
+/// On a receipt: its reply as a mapping or a provider's format has read it.
+pub const READING: &str = "_reading";
 
 impl<'a> Reading<'a> {
     /// Each item is an object for a claim, null for nothing found, or the cause for a bad item.
@@ -45,6 +47,22 @@ impl<'a> Reading<'a> {
             record: Record::restore(stored.get("record")),
         })
     }
+}
+
+/// What a claim says, from members that are named as a claim event's are.
+pub fn statement<'a>(members: &Members<'a>, fields: Pairs<'a>) -> Result<Statement<'a>, String> {
+    // A search that found nothing gives -1.
+    let is_not_found = members.get("start").text().strip_prefix('-').and_then(whole_number) == Some(1);
+    Ok(Statement {
+        property: members.required("property")?.into(),
+        value: members.scalar("value")?.ok_or_else(|| members.lacks("value"))?.into(),
+        quote: members.optional("quote")?.into(),
+        source: members.optional("source")?.into(),
+        subject: members.optional("subject")?.into(),
+        start: if is_not_found { None } else { members.count("start")? },
+        fields,
+        ..Statement::default()
+    })
 }
 
 impl<'a> Statement<'a> {
