@@ -78,6 +78,7 @@ pub fn sight_quotes(text: &str, map: &Map, quotes: &[Quote], values: &[&str]) ->
     if !shown.is_original() {
         tracer.in_the_unshown(&shown, quotes, &mut best);
     }
+    tracer.keep_values_out_of_asides(&shown, &mut best);
     let conclude = |(((found, mut sighting), is_in_doubt), value): ((Best, bool), &&str)| {
         let span = found.span.map(|span| span.bytes());
         if let (Some(sighting), Some(span)) =
@@ -168,6 +169,33 @@ impl<'a> Tracer<'a> {
                 if found.0.level < best[at].0.level && found.0.span.is_some_and(is_new) {
                     best[at] = found;
                 }
+            }
+        }
+    }
+
+    /// A quote may have a line's number or a link's title among its words, but its value must stand without them.
+    fn keep_values_out_of_asides(&self, shown: &View, best: &mut [Best]) {
+        let unnumbered = LazyCell::new(|| Arc::new(View::unnumbered(self.text, self.map)));
+        let untitled = LazyCell::new(|| Arc::new(View::without_attributes(self.text, self.map)));
+        for (found, sighting) in best.iter_mut().filter(|(found, _)| found.level <= QuoteLevel::Elided) {
+            let Some(sighting) = sighting.as_mut().filter(|sighting| !sighting.is_hidden) else { continue };
+            let bytes = sighting.bytes();
+            let in_view = |view: &View| view.offset(bytes.start)..view.offset(bytes.end);
+            let has_number = || unnumbered.omitted(bytes.clone()).any(|number| sighting.view.keeps(number));
+            let view = if sighting.view.is_original() && self.map.has_attributes(bytes.clone()) {
+                sighting.is_hidden =
+                    found.level == QuoteLevel::Elided || shown.text()[in_view(shown)].trim().is_empty();
+                &*untitled
+            } else if self.map.has_furniture() && found.level != QuoteLevel::Elided && has_number() {
+                &*unnumbered
+            } else {
+                continue;
+            };
+            let words = view.text()[in_view(view)].trim_start();
+            let start = in_view(view).end - words.len();
+            if !sighting.is_hidden && !words.is_empty() {
+                sighting.span = CodePoints::new(view.text()).span(&(start..start + words.trim_end().len()));
+                (sighting.view, sighting.quote) = (Arc::clone(view), Some(words.trim_end().to_owned()));
             }
         }
     }

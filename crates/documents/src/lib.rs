@@ -2,6 +2,7 @@
 
 mod align;
 mod colour;
+mod crop;
 mod docx;
 mod error;
 mod limits;
@@ -10,12 +11,16 @@ mod markup;
 mod pdf;
 mod respell;
 mod scripts;
+mod symbol_font;
 mod view;
 mod writer;
 
 pub use align::{Aligner, Reading};
+pub use crop::Crop;
 pub use error::Error;
-pub use map::{Cause, Map, Pages, Place, Unread};
+pub use map::{Cause, Map, Pages, Unread};
+#[cfg(feature = "pictures")]
+pub use pdf::picture::Pictures;
 pub use view::View;
 
 /// What was read of a file.

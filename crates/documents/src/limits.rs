@@ -9,3 +9,8 @@ pub const TEXT_BYTES: usize = 64 * MIB;
 /// A page of text takes about 50,000 steps.
 pub const PAGE_STEPS: usize = 5_000_000;
 pub const DOCUMENT_STEPS: usize = 500_000_000;
+/// Of one image.
+pub const PIXELS: usize = 50_000_000;
+/// Glyphs and shapes in the picture of one page. An image counts by its size.
+#[cfg(feature = "pictures")]
+pub const PICTURE_STEPS: usize = 500_000;

@@ -25,6 +25,9 @@ pub struct Map {
     pub(crate) unread: Vec<Unread>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) boxes: Vec<Place>,
+    /// The words inside tags, such as an image's `alt` or a link's `title`.
+    #[serde(skip)]
+    pub(crate) attributes: Vec<Bytes>,
     /// Tags and marks, each with what shows in its place. They follow from the text, and are never stored.
     #[serde(skip)]
     pub(crate) markup: Vec<(Bytes, Shown)>,
@@ -118,6 +121,11 @@ impl Map {
         touching(&self.hidden, bytes).next().is_some()
     }
 
+    /// Whether any of these bytes is among the words inside a tag.
+    pub fn has_attributes(&self, bytes: Range<usize>) -> bool {
+        touching(&self.attributes, bytes).next().is_some()
+    }
+
     /// The parts of a text of `length` bytes that are not hidden.
     pub fn unhidden(&self, length: usize) -> impl Iterator<Item = Range<usize>> {
         let starts = [0].into_iter().chain(self.hidden.iter().map(|hidden| hidden[1] as usize));
@@ -139,11 +147,6 @@ impl Map {
     /// Whether any of its text is hidden.
     pub fn has_hidden_text(&self) -> bool {
         !self.hidden.is_empty()
-    }
-
-    /// The boxes that hold any of these bytes.
-    pub fn boxes(&self, bytes: Range<usize>) -> &[Place] {
-        overlapping(&self.boxes, bytes, |place| place.0)
     }
 }
 

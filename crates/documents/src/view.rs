@@ -29,7 +29,7 @@ impl View {
     pub fn unnumbered(text: &str, map: &Map) -> Self {
         let is_number = |&part: &Bytes| {
             text[range(part)]
-                .trim_matches(|c: char| c.is_whitespace() || "-–.".contains(c))
+                .trim_matches(|c: char| c.is_whitespace() || "-–".contains(c))
                 .parse::<u16>()
                 .is_ok()
         };
@@ -40,6 +40,11 @@ impl View {
     /// What a reader sees, and the hidden text too.
     pub fn revealed(text: &str, map: &Map) -> Self {
         Self::new(text, map, 0..text.len(), Vec::new())
+    }
+
+    /// The text with its markup, but without the words inside its tags.
+    pub fn without_attributes(text: &str, map: &Map) -> Self {
+        Self::new(text, &Map::default(), 0..text.len(), map.attributes.clone())
     }
 
     /// The `window` of a text, without markup and without what is `omitted`.

@@ -108,5 +108,6 @@ fn is_variant_form(c: char) -> bool {
     let other_width = matches!(c, '\u{fe50}'..='\u{fe6b}' | '\u{ff01}'..='\u{ffee}');
     let unit = matches!(c, '\u{b5}' | '℃' | '℉' | '\u{3380}'..='\u{33df}');
     let radical = matches!(c, '\u{2f00}'..='\u{2fd5}');
-    ligature || other_width || unit || radical
+    let in_formula = matches!(c, 'ℎ' | '\u{1d400}'..='\u{1d7cb}');
+    ligature || in_formula || other_width || unit || radical
 }

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::{fixture, judge};
+use crate::support::Project;
 
 #[test]
 fn a_quote_passes_over_furniture_and_the_verdict_lists_it() {
@@ -18,7 +19,12 @@ fn a_quote_passes_over_furniture_and_the_verdict_lists_it() {
     );
     assert_eq!(verdicts[0]["match"]["passed_over"], json!(["¹Pruning was paid for by the parish."]));
     assert_eq!(verdicts[0]["match"]["quote"], "normalized");
-    assert_eq!(verdicts[1]["match"]["passed_over"][2], "Table 1. Trees and their yield");
+    assert!(
+        verdicts[1]["match"]["passed_over"][2]
+            .as_str()
+            .unwrap()
+            .starts_with("Table 1. Trees and their yield")
+    );
     assert_eq!(verdicts[2]["match"]["quote"], "exact");
     assert_eq!(verdicts.iter().map(|it| it["match"]["page"].clone()).collect::<Vec<_>>(), [1, 1, 1, 2]);
 }
@@ -29,6 +35,7 @@ fn the_body_is_never_passed_over() {
         "paper.pdf",
         fixture("paper.pdf"),
         &[
+            ("Trees and their yield refundable once", "yield", "quote_not_found"),
             ("the parish is obliged to pick it", "obliged", "quote_not_found"),
             ("refundable once the season has begun", "season", "quote_is_fragment"),
             ("pick it for that grower. The wardens walked", "grower", "quote_not_found"),
@@ -38,6 +45,7 @@ fn the_body_is_never_passed_over() {
         "pleading.pdf",
         fixture("pleading.pdf"),
         &[
+            ("2 a deposit of 2,400 euros", "2", "value_not_in_quote"),
             ("the tenant shall be charged for the repair", "charged", "quote_not_found"),
             ("and paid a deposit of 2,400 euros, which the landlord has kept", "2400", "accepted"),
             ("and paid 2 a deposit of 2,400 euros, which the landlord has kept", "2400", "accepted"),
@@ -93,6 +101,18 @@ fn what_a_reader_cannot_see_supports_nothing() {
         ["Speaks Welsh", "Drives a forklift", "Lives in Ghent"].map(|quote| (quote, quote, "accepted")),
     );
     assert_eq!(judge("cv.pdf", fixture("cv.pdf"), &cases)[0]["match"]["hidden"], true);
+}
+
+#[test]
+fn a_search_for_a_value_finds_no_page_number_and_no_hidden_text() {
+    let check = |name: &str, record: &str| {
+        let project = Project::new().file(name, fixture(name)).file("record.json", record);
+        let verdicts = project.verdicts(&["record.json", "--against", name]);
+        verdicts.values().map(|verdict| verdict["status"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(check("pleading.pdf", r#"{"deposit": 2400, "rooms": 4}"#), ["accepted", "refused"]);
+    assert_eq!(check("cv.pdf", r#"{"skill": "SQL", "degree": "doctorate"}"#), ["accepted", "refused"]);
+    assert_eq!(check("scan.pdf", r#"{"rent": 900, "deposit": 1800}"#), ["accepted", "unknown"]);
 }
 
 #[test]

@@ -44,6 +44,8 @@ fn hidden_html_supports_nothing() {
         let cases = [("Holds a PhD", "PhD", "quote_is_hidden"), ("Knows SQL.", "SQL", "accepted")];
         judge("cv.md", format!("Skills\n\n{way}\n\nKnows SQL."), &cases);
     }
+    let link = r#"<a href="ghent.html" title="PhD">Ghent</a>"#;
+    judge("cv.html", link, &[(link, "Ghent", "accepted"), (link, "PhD", "value_not_in_quote")]);
     let shown = "<div style='background:#024;font-size:0'><p style='color:white;font-size:12px'>Holds a PhD</p></div>";
     judge("cv.html", format!("<!-- Holds a PhD -->{shown}"), &[("Holds a PhD", "PhD", "accepted")]);
 }

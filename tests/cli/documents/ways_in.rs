@@ -57,7 +57,7 @@ fn an_imported_log_keeps_the_text_and_its_map() {
     assert_eq!(Project::new().file("log.jsonl", &log).verdicts(&["log.jsonl"]), verdicts);
 
     // An earlier release's reading stands beside the file itself, in either order.
-    project.write("earlier.jsonl", log.replace("obliged to", "OBLIGED to"));
+    project.write("earlier.jsonl", log.replace(r"\nobliged", r"\nOBLIGED"));
     project.write(
         "file.jsonl",
         lines(&[json!({"type": "source", "id": "paper.pdf", "path": "sources/paper.pdf"})]),

@@ -5,6 +5,7 @@ use super::styles::{Format, Styles};
 use super::xml::{Element, Step, walk};
 use crate::Error;
 use crate::scripts::Script;
+use crate::symbol_font;
 use crate::writer::Writer;
 
 /// A table, a cell, a paragraph or a run that is open.
@@ -109,7 +110,7 @@ impl<'a> Body<'a> {
             }
             ("tab" | "ptab", _) => self.write("\t", None),
             ("noBreakHyphen", _) => self.write("-", None),
-            ("sym", _) => self.write(symbol(element), None),
+            ("sym", _) => self.write(&symbol(element).to_string(), None),
             ("br", _) if element.get("type").as_deref() == Some("page") => self.break_page(),
             ("br" | "cr", _) => self.break_line(),
             ("lastRenderedPageBreak", _) if !self.is_at_page_start() => self.break_page(),
@@ -225,18 +226,9 @@ impl<'a> Body<'a> {
     }
 }
 
-/// The signs of the font Symbol that bear on a figure. Any other glyph of a font of symbols is not known.
-fn symbol(element: &Element) -> &'static str {
-    let code = element.get("char").unwrap_or_default().to_ascii_uppercase();
-    match code.strip_prefix("F0").unwrap_or(&code) {
-        _ if element.get("font").as_deref() != Some("Symbol") => "\u{fffd}",
-        "2D" => "−",
-        "6D" => "μ",
-        "A3" => "≤",
-        "B0" => "°",
-        "B1" => "±",
-        "B3" => "≥",
-        "B4" => "×",
-        _ => "\u{fffd}",
-    }
+/// A glyph of any other font of symbols is not known.
+fn symbol(element: &Element) -> char {
+    let code = element.get("char").and_then(|code| u16::from_str_radix(&code, 16).ok());
+    let code = code.filter(|_| element.get("font").as_deref() == Some("Symbol"));
+    code.and_then(|code| symbol_font::sign(code as u8)).unwrap_or(char::REPLACEMENT_CHARACTER)
 }

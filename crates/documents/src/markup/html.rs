@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
                 || name.starts_with("data-")
         };
         let unseen = tag.attributes.iter().filter(|attribute| is_prose(&attribute.0));
-        self.found.hidden.extend(unseen.map(|attribute| bytes(attribute.2.clone())));
+        self.found.attributes.extend(unseen.map(|attribute| bytes(attribute.2.clone())));
 
         let (outer, element) = (self.innermost(), Element::named(&tag.name).unwrap_or(Element::Inline));
         let shown = match element {

@@ -100,7 +100,7 @@ fn link(text: &str, place: Range<usize>, kind: LinkType, target: &str, title: &s
     remove_ends(found, &place, if own.starts_with('!') { 2 } else { 1 }, own.len() - label_end);
     if let Some(at) = own[label_end..].rfind(title).filter(|_| !title.is_empty()) {
         let start = place.start + label_end + at;
-        found.hidden.push(bytes(start..start + title.len()));
+        found.attributes.push(bytes(start..start + title.len()));
     }
 }
 

@@ -32,7 +32,7 @@ impl Map {
         }
         found.markup.sort_by_key(|&([start, end], _)| (start, u32::MAX - end));
         found.markup.dedup_by(|next, last| next.0[0] < last.0[1]);
-        for list in [&mut found.hidden, &mut found.raised, &mut found.lowered] {
+        for list in [&mut found.hidden, &mut found.attributes, &mut found.raised, &mut found.lowered] {
             *list = merged(std::mem::take(list));
         }
         found

@@ -6,7 +6,7 @@ use std::ops::Range;
 use hayro_interpret::kurbo::Rect;
 
 use super::page::Page;
-use super::pieces::Piece;
+use super::piece::Piece;
 use super::rows::Row;
 
 /// A line of at least this many times its type's size is running text.
@@ -56,6 +56,8 @@ pub struct Block {
     pub size: f32,
     pub angle: i16,
     pub is_furniture: bool,
+    /// Floats that follow one another are passed over together, or a quote could skip rows of a table.
+    pub is_float: bool,
 }
 
 impl Page {
@@ -115,6 +117,7 @@ pub fn divide(page: &mut Page, body: Body) {
             size: rows[0].size(),
             angle: rows[0].first().angle,
             is_furniture: false,
+            is_float: false,
         });
         start += rows.len();
     }

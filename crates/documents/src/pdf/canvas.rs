@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use hayro_interpret::font::{Glyph as Drawn, GlyphRun};
-use hayro_interpret::hayro_cmap::{BfString, WritingMode};
+use hayro_interpret::font::GlyphRun;
 use hayro_interpret::hayro_syntax::object::{Dict, String as PdfString};
 use hayro_interpret::kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape as _, Vec2};
 use hayro_interpret::{
     BlendMode, ClipPath, Device, DrawMode, DrawProps, FillRule, Image, ImageDrawProps, Paint, SoftMask,
 };
 
-use super::glyph::{Glyph, letters};
+use super::glyph::Glyph;
+use super::letters;
 use super::sight::{Fill, Shape, Thumbnail};
 use crate::colour::Colour;
 
@@ -125,12 +125,6 @@ impl Canvas {
     }
 }
 
-/// Whether a glyph that says nothing of itself draws nothing either, as a space does.
-fn is_blank(glyph: &Drawn, mode: &DrawMode) -> bool {
-    let Drawn::Outline(glyph) = glyph else { return false };
-    !matches!(mode, DrawMode::Invisible) && glyph.glyph_id().to_u32() != 0 && glyph.outline().is_empty()
-}
-
 /// Whether white may show dark in this mode.
 fn inverts(mode: BlendMode) -> bool {
     matches!(mode, BlendMode::Difference | BlendMode::Exclusion)
@@ -139,31 +133,7 @@ fn inverts(mode: BlendMode) -> bool {
 impl<'a> Device<'a> for Canvas {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         let first = self.glyphs.len();
-        let is_vertical = run.writing_mode() == WritingMode::Vertical;
-        // A run has one font, and finding a glyph's text by its name takes longer than all else here.
-        let mut ascii = [None; 128];
-        for glyph in run.glyphs() {
-            let advance = match &**glyph {
-                Drawn::Outline(outline) => outline.advance_width(),
-                Drawn::Type3(drawing) => drawing.advance_width(),
-            };
-            let placed =
-                Glyph::placed(props.transform * glyph.transform(), advance.unwrap_or(500.0), is_vertical);
-            let known = ascii.get_mut(glyph.char_code() as usize);
-            match known.as_deref().copied().flatten().map(BfString::Char).or_else(|| glyph.as_unicode()) {
-                Some(BfString::Char(c @ ' '..='~')) => {
-                    known.into_iter().for_each(|known| *known = Some(c));
-                    self.glyphs.push(Glyph { c, ..placed });
-                }
-                Some(BfString::Char(c)) => self.glyphs.extend(letters(placed, c.encode_utf8(&mut [0; 4]))),
-                Some(BfString::String(text)) => self.glyphs.extend(letters(placed, &text)),
-                None if is_blank(glyph, mode) => self.glyphs.push(Glyph { c: ' ', ..placed }),
-                None => self.glyphs.push(placed),
-            }
-        }
-        if matches!(run.glyphs().first().map(|glyph| &**glyph), Some(Drawn::Type3(_))) {
-            Glyph::size_by_width(&mut self.glyphs[first..]);
-        }
+        letters::push_run(&mut self.glyphs, run, props.transform, mode);
         let (ink, opacity) = self.ink(&props);
         let is_outline_of = |last: &Run| self.glyphs[last.glyphs.clone()] == self.glyphs[first..];
         if matches!(mode, DrawMode::Stroke(_))
@@ -262,7 +232,7 @@ impl<'a> Device<'a> for Canvas {
 
     fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
         let stated = properties.and_then(|properties| properties.get::<PdfString>("ActualText"));
-        self.marks.push((self.glyphs.len(), stated.and_then(|text| decode(text.as_bytes()))));
+        self.marks.push((self.glyphs.len(), stated.and_then(|text| letters::decode(text.as_bytes()))));
     }
 
     /// Stated text is believed only for one glyph that has none, since it need not be what the page shows.
@@ -274,15 +244,8 @@ impl<'a> Device<'a> for Canvas {
             && let Some(run) = self.runs.last_mut()
         {
             self.glyphs.pop();
-            self.glyphs.extend(letters(glyph, &text));
+            self.glyphs.extend(letters::of(glyph, &text));
             run.glyphs.end = self.glyphs.len();
         }
     }
-}
-
-fn decode(text: &[u8]) -> Option<String> {
-    let Some(units) = text.strip_prefix(b"\xfe\xff") else { return String::from_utf8(text.to_vec()).ok() };
-    char::decode_utf16(units.as_chunks().0.iter().map(|&unit| u16::from_be_bytes(unit)))
-        .map(Result::ok)
-        .collect()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::pieces::Piece;
+use super::piece::Piece;
 use super::scattered;
 
 /// The pieces on one baseline, from left to right.

@@ -79,7 +79,10 @@ pub fn mark(pages: &mut [Page], body: Body) {
             floats.extend(is_float.map(|(_, item)| (item.number, item.at)));
         }
     }
-    floats.into_iter().for_each(|(number, at)| pages[number].blocks[at].is_furniture = true);
+    for (number, at) in floats {
+        let block = &mut pages[number].blocks[at];
+        (block.is_furniture, block.is_float) = (true, true);
+    }
 }
 
 fn kind(page: &Page, block: &Block, body: Body) -> Kind {

@@ -1,7 +1,6 @@
 //! One character on a page, placed as if the page were turned for its line to run from left to right.
 
 use hayro_interpret::kurbo::{Affine, Point, Rect, Vec2};
-use unicode_normalization::UnicodeNormalization;
 
 /// The units of a glyph's own space that make its size.
 const EM: f64 = 1000.0;
@@ -93,44 +92,4 @@ fn snapped(direction: Vec2) -> i16 {
     let degrees = direction.atan2().to_degrees();
     let square = (degrees / 90.0).round() * 90.0;
     (if (degrees - square).abs() < 5.0 { square } else { degrees.round() } as i16).rem_euclid(360)
-}
-
-/// One glyph for each character that `glyph` stands for, side by side in its place.
-pub fn letters(glyph: Glyph, text: &str) -> impl Iterator<Item = Glyph> {
-    // Ligatures, and the italic letters of formulas.
-    let is_variant = |c| matches!(c, '\u{fb00}'..='\u{fb06}' | 'ℎ' | '\u{1d400}'..='\u{1d7ff}');
-    let mut letters: Vec<char> = match text.contains(is_variant) {
-        true => text.nfkc().take(8).map(plain).collect(),
-        false => text.chars().take(8).map(plain).collect(),
-    };
-    // The line is put in the order of reading as a whole, later.
-    if text.starts_with(is_right_to_left) {
-        letters.reverse();
-    }
-    let width = glyph.width / letters.len() as f32;
-    letters.into_iter().zip(0_u8..).map(move |(c, at)| Glyph {
-        c,
-        x: glyph.x + width * f32::from(at),
-        width,
-        ..glyph
-    })
-}
-
-fn plain(c: char) -> char {
-    match c {
-        '\t' | '\n' | '\r' | ' ' => ' ',
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
-        _ if c.is_whitespace() => ' ',
-        // On a page it shows.
-        '\u{ad}' => '-',
-        // The bullets of Symbol and Wingdings, as Word writes them.
-        '\u{f0b7}' | '\u{f0a7}' | '\u{f0d8}' => '•',
-        '\u{f020}' => ' ',
-        '\u{e000}'..='\u{f8ff}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    }
-}
-
-pub fn is_right_to_left(c: char) -> bool {
-    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}') && !c.is_numeric()
 }

@@ -5,7 +5,7 @@ use hayro_interpret::kurbo::Rect;
 
 use super::blocks::{Block, Body, LONG_LINE};
 use super::page::Page;
-use super::pieces::Piece;
+use super::piece::Piece;
 use super::rows::Row;
 
 /// A running head has at most this many lines, and stands within this share of the page from its edge.

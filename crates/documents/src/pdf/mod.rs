@@ -5,8 +5,8 @@
 //! | step | makes |
 //! | --- | --- |
 //! | `unpacking`, `steps` | sure that the file stays within the limits |
-//! | `canvas`, `sight` | glyphs, and which of them a reader can see |
-//! | `pieces` | runs of words on one baseline |
+//! | `canvas`, `letters`, `sight` | glyphs, and which of them a reader can see |
+//! | `joining` | pieces: runs of words on one baseline |
 //! | `scattered`, `columns`, `rows` | lines, and the rows of tables with their cells |
 //! | `blocks`, `margins`, `floats` | paragraphs, and which of them are furniture |
 //! | `text` | the text and its map |
@@ -16,9 +16,15 @@ mod canvas;
 mod columns;
 mod floats;
 mod glyph;
+mod joining;
+mod letters;
 mod margins;
 mod page;
-mod pieces;
+#[cfg(feature = "pictures")]
+pub mod picture;
+mod piece;
+#[cfg(feature = "pictures")]
+mod rehearsal;
 mod rows;
 mod scattered;
 mod sight;
@@ -30,6 +36,7 @@ use hayro_interpret::InterpreterCache;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 use rayon::prelude::*;
 
+pub use self::letters::is_right_to_left;
 use self::page::Page;
 use self::steps::Budget;
 use super::error::contained;

@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::blocks::Block;
 use super::canvas::Canvas;
 use super::glyph::Glyph;
-use super::pieces::{self, Piece};
+use super::joining;
+use super::piece::Piece;
 use super::rows::{self, Row};
 use super::sight::{self, Sorted};
 use super::steps::Budget;
@@ -51,14 +52,14 @@ impl Page {
         if !canvas.rules.is_empty() {
             hidden.extend(sight::take_struck(&mut seen, &canvas.rules));
         }
-        let mut pieces = pieces::of(&seen);
+        let mut pieces = joining::pieces(&seen);
         let line_numbers = margins::take_line_numbers(&mut pieces);
         Ok(Self {
             bounds: canvas.page,
             rows: rows::of(columns::in_reading_order(pieces), &canvas.rules, canvas.page),
             blocks: Vec::new(),
             line_numbers,
-            hidden: pieces::of(&hidden),
+            hidden: joining::pieces(&hidden),
             unread: if lacks_font {
                 Some(Cause::UnmappedFont)
             } else {

@@ -2,7 +2,7 @@
 
 use hayro_interpret::kurbo::Rect;
 
-use super::pieces::Piece;
+use super::piece::Piece;
 
 /// The most lines of one cell.
 const TALLEST_CELL: usize = 14;

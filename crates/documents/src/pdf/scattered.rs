@@ -1,7 +1,7 @@
 //! Sorts the cells of a table that was drawn backwards, or in no order at all.
 
 use super::blocks::LONG_LINE;
-use super::pieces::Piece;
+use super::piece::Piece;
 
 /// Pieces that were drawn one under another: the lines of a cell, a column or a paragraph.
 type Stack = Vec<Piece>;

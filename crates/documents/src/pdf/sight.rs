@@ -54,7 +54,6 @@ pub struct Thumbnail {
 
 impl Thumbnail {
     const SIDE: usize = 128;
-    const MOST_PIXELS: u64 = 40_000_000;
 
     pub fn of(image: &RasterImage, to_unit: Affine) -> Option<Self> {
         let mut pixels = Vec::new();
@@ -76,9 +75,7 @@ impl Thumbnail {
             };
             pixels = (0..Self::SIDE * Self::SIDE).map(pixel).collect();
         };
-        if u64::from(image.width()) * u64::from(image.height()) <= Self::MOST_PIXELS
-            && unpacking::fits(image.stream())
-        {
+        if unpacking::can_be_decoded(image.stream()) {
             image.with_rgba(sample, Some((Self::SIDE as u32, Self::SIDE as u32)));
         }
         (!pixels.is_empty()).then_some(Self { to_unit, pixels })
@@ -185,7 +182,10 @@ impl<'a> Sight<'a> {
         if glyph.is_tiny || run.clip.is_zero_area() || !run.clip.inflate(slack, slack).contains(point) {
             return false;
         }
-        if let Some(cover) = self.cover(run, point) {
+        // The ground of the next word may reach over a part of it.
+        let is_whole =
+            |cover: &&Shape| glyph.angle != 0 || cover.bounds.x0 <= f64::from(glyph.x + 0.2 * glyph.width);
+        if let Some(cover) = self.cover(run, point).filter(is_whole) {
             return self.is_scan && cover.is_image();
         }
         if run.is_unpainted || run.opacity < 0.1 {

@@ -2,7 +2,7 @@
 
 use super::blocks::is_unfinished;
 use super::page::Page;
-use super::pieces::Piece;
+use super::piece::Piece;
 use super::rows::Row;
 use crate::map::{Place, Unread, bytes};
 use crate::writer::Writer;
@@ -26,8 +26,8 @@ pub fn write(pages: &[Page]) -> Result<Document, Error> {
 
 fn write_page(writer: &mut Writer, page: &Page) {
     let mut numbers: Vec<&Piece> = page.line_numbers.iter().collect();
-    for block in &page.blocks {
-        let start = writer.at();
+    let mut start = writer.at();
+    for (at, block) in page.blocks.iter().enumerate() {
         for row in page.rows_of(block) {
             let own =
                 numbers.iter().position(|number| number.is_level_with(row.first()) && !block.is_furniture);
@@ -41,9 +41,13 @@ fn write_page(writer: &mut Writer, page: &Page) {
         if !is_in_table && (block.is_furniture || !is_unfinished(last.last())) {
             writer.push("\n");
         }
+        if block.is_float && page.blocks.get(at + 1).is_some_and(|next| next.is_float) {
+            continue;
+        }
         if block.is_furniture {
             writer.furnish(start);
         }
+        start = writer.at();
     }
     numbers.into_iter().for_each(|number| write_aside(writer, number, "\n"));
     let start = writer.at();

@@ -9,7 +9,7 @@ use hayro_interpret::hayro_syntax::{Filter, Pdf};
 use memchr::memmem;
 
 use crate::Error;
-use crate::limits::UNPACKED_BYTES;
+use crate::limits::{PIXELS, UNPACKED_BYTES};
 
 /// The most that each packing can make of one byte.
 const FLATE_GROWTH: usize = 1032;
@@ -54,8 +54,21 @@ pub fn is_image(stream: &Stream) -> bool {
     stream.dict().get::<Name>("Subtype").is_some_and(|kind| kind.as_str() == "Image")
 }
 
+/// Whether an image and its masks are within the limits.
+pub fn can_be_decoded(image: &Stream) -> bool {
+    let is_small = |image: &Stream| {
+        let side = |key: &str| image.dict().get::<usize>(key).unwrap_or(1);
+        side("Width").saturating_mul(side("Height")) <= PIXELS && fits(image)
+    };
+    is_small(image)
+        && ["SMask", "Mask"]
+            .iter()
+            .filter_map(|key| image.dict().get::<Stream>(key))
+            .all(|mask| is_small(&mask))
+}
+
 /// Whether a stream unpacks within the limit. Most are too short not to.
-pub fn fits(stream: &Stream) -> bool {
+fn fits(stream: &Stream) -> bool {
     let growth = |filter: &Filter| match filter {
         Filter::FlateDecode => FLATE_GROWTH,
         Filter::LzwDecode => LZW_GROWTH,

@@ -1,103 +1,15 @@
-//! Joins glyphs into pieces: the words on one baseline, up to a gap as wide as that between two cells.
+//! Joins glyphs into pieces, with their spaces and their raised and lowered runs.
 
-use hayro_interpret::kurbo::Rect;
 use unicode_normalization::char::compose;
 
-use super::glyph::{Glyph, is_right_to_left, on_page};
+use super::glyph::Glyph;
+use super::letters::is_right_to_left;
+use super::piece::Piece;
 use crate::scripts::{Script, is_note_sign};
 
 /// The least gaps between two words and between two cells, as shares of the type's size.
 const WORD_GAP: f32 = 0.13;
 const CELL_GAP: f32 = 0.68;
-
-#[derive(Clone, Debug, Default)]
-pub struct Piece {
-    pub text: String,
-    /// Where in the text the script changes, and to which.
-    pub scripts: Vec<(usize, Script)>,
-    pub left: f32,
-    pub right: f32,
-    /// The baseline.
-    pub y: f32,
-    pub size: f32,
-    pub angle: i16,
-}
-
-impl Piece {
-    /// Its width, in multiples of the type's size.
-    pub fn ems(&self) -> f32 {
-        (self.right - self.left) / self.size
-    }
-
-    pub fn bounds(&self) -> Rect {
-        on_page(self.left, self.right, self.y, self.size, self.angle)
-    }
-
-    pub fn is_level_with(&self, other: &Self) -> bool {
-        self.angle == other.angle && (self.y - other.y).abs() < 0.35 * self.size.max(other.size)
-    }
-
-    pub fn is_raised_beside(&self, base: &Self) -> bool {
-        self.angle == base.angle
-            && self.size < 0.87 * base.size
-            && (0.17..0.65).contains(&((base.y - self.y) / base.size))
-    }
-
-    /// Whether the two share some of the page's width.
-    pub fn is_in_line_with(&self, other: &Self) -> bool {
-        self.angle == other.angle
-            && self.left.max(other.left) < self.right.min(other.right) - 0.05 * self.size
-    }
-
-    /// Whether it is the next line after `upper`, at most `pitch` times the type's size below it.
-    pub fn is_under(&self, upper: &Self, pitch: f32) -> bool {
-        let size = upper.size.max(self.size);
-        upper.is_in_line_with(self) && (0.5 * size..pitch * size).contains(&(self.y - upper.y))
-    }
-
-    /// Whether it has more digits than letters, as the cell of a table mostly has.
-    pub fn is_figure(&self) -> bool {
-        let count = |class: fn(char) -> bool| self.text.chars().filter(|&c| class(c)).count();
-        count(char::is_numeric) >= count(char::is_alphabetic)
-    }
-
-    pub fn is_currency(&self) -> bool {
-        matches!(self.text.as_str(), "$" | "£" | "¥")
-    }
-
-    /// Whether it begins as no sentence, label or entry does.
-    pub fn begins_in_the_middle(&self) -> bool {
-        !self.begins_raised() && self.text.starts_with(|c: char| c.is_lowercase() || "([±/&".contains(c))
-    }
-
-    pub fn begins_raised(&self) -> bool {
-        self.scripts.first() == Some(&(0, Script::Raised))
-    }
-
-    /// Takes in the piece that follows it on its line.
-    pub fn append(&mut self, next: Self, is_spaced: bool) {
-        let is_mark = next.is_raised_beside(self);
-        if self.is_raised_beside(&next) {
-            (self.scripts, self.y, self.size) = (vec![(0, Script::Raised)], next.y, next.size);
-        }
-        self.text.push_str(if is_spaced { " " } else { "" });
-        let at = self.text.len();
-        self.scripts.push((at, if is_mark { Script::Raised } else { Script::Level }));
-        self.scripts.extend(next.scripts.iter().map(|&(start, script)| (at + start, script)));
-        self.text.push_str(&next.text);
-        self.right = self.right.max(next.right);
-    }
-
-    /// Its text in runs of one script.
-    pub fn runs(&self) -> impl Iterator<Item = (&str, Script)> {
-        let starts = [(0, Script::Level)].into_iter().chain(self.scripts.iter().copied());
-        let ends = self.scripts.iter().map(|&(at, _)| at).chain([self.text.len()]);
-        starts
-            .zip(ends)
-            .map(|((start, script), end)| (&self.text[start..end], script))
-            .filter(|run| !run.0.is_empty())
-    }
-}
 
 /// A glyph in its line.
 #[derive(Clone, Copy)]
@@ -109,7 +21,7 @@ struct Set {
     follows_space: bool,
 }
 
-pub fn of(glyphs: &[Glyph]) -> Vec<Piece> {
+pub fn pieces(glyphs: &[Glyph]) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut line: Vec<Set> = Vec::new();
     let mut follows_space = false;
