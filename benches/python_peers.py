@@ -1,4 +1,4 @@
-"""The peers that come from PyPI. Each prints its counts: `duckdb FOLDER` or `gtrex LOG`."""
+"""The peers that come from PyPI. Each prints its counts: `duckdb FOLDER`, `gtrex LOG` or `pdfium FOLDER`."""
 
 import json
 import sys
@@ -30,6 +30,17 @@ def quotes_found_by_gtrex(log: Path) -> str:
     return str(found)
 
 
+def texts_read_by_pdfium(folder: Path) -> str:
+    """It takes out the text of every page, and counts the files that have the word `the`."""
+    import pypdfium2
+
+    files = (pypdfium2.PdfDocument(file) for file in folder.glob("*.pdf"))
+    texts = ("\f".join(page.get_textpage().get_text_range() for page in file) for file in files)
+    return str(sum(" the " in text for text in texts))
+
+
 if __name__ == "__main__":
-    peer = {"duckdb": totals_by_duckdb, "gtrex": quotes_found_by_gtrex}[sys.argv[1]]
+    peer = {"duckdb": totals_by_duckdb, "gtrex": quotes_found_by_gtrex, "pdfium": texts_read_by_pdfium}[
+        sys.argv[1]
+    ]
     print(peer(Path(sys.argv[2])))

@@ -25,7 +25,7 @@ WORK = ROOT / "target" / "bench"
 OURS = ROOT / "target" / "release" / "groundrules"
 COMPILED_PEERS = WORK / "peers" / "release"
 PYTHON = WORK / "venv" / "bin" / "python"
-PYTHON_PEERS = ["duckdb", "gtrex"]
+PYTHON_PEERS = ["duckdb", "gtrex", "pypdfium2"]
 MILLION = 1_000_000
 # gtrex would take minutes for a million claims, and its cost grows in step with them.
 GTREX_CLAIMS = 10_000
@@ -70,6 +70,7 @@ class Result:
 class Bench:
     inputs: Path
     repeats: int
+    pdfs: Path | None
 
     def input(self, make: Callable[[Path, int], None], size: int, suffix: str = "") -> Path:
         path = self.inputs / f"{make.__name__}-{size}{suffix}"
@@ -169,6 +170,22 @@ def logs(bench: Bench) -> Iterator[Result]:
     yield Result("`eval` of 20 claims", f"{quick.mebibytes:.0f} MiB", quick.seconds * 1000, " ms", 15)
 
 
+def documents(bench: Bench) -> Iterator[Result]:
+    folder, log = bench.pdfs or bench.input(workloads.papers, 200), WORK / "documents.jsonl"
+    claim = {"type": "claim", "property": "word", "value": "the", "quote": "the"}
+    workloads.write_events(log, ({**claim, "source": file.name} for file in folder.glob("*.pdf")))
+    one, every, peer = bench.side_by_side(
+        evaluate(log, "--sources", folder, "--threads", "1"),
+        evaluate(log, "--sources", folder),
+        [PYTHON, HERE / "python_peers.py", "pdfium", folder],
+    )
+    expect(json.loads(one.output)["claims"]["accepted"] == int(peer.counts()), "the two read other texts")
+    for cores, ours in [("one core", one), ("all cores", every)]:
+        yield Result(
+            f"PDFs on {cores}, time against PDFium", f"{ours}; {peer}", ours.seconds / peer.seconds, "×", 1
+        )
+
+
 def scaling(bench: Bench) -> Iterator[Result]:
     def judged(make: Callable[[Path, int], None], *flags: str | Path) -> Callable[[int], Command]:
         return lambda size: evaluate(bench.input(make, size, ".jsonl"), *flags)
@@ -198,10 +215,14 @@ def scaling(bench: Bench) -> Iterator[Result]:
 def records(bench: Bench) -> Iterator[Result]:
     sizes = [1000, 10_000]
     folders = [bench.input(workloads.record, leaves) for leaves in sizes]
-    small, large = bench.side_by_side(*(evaluate(it / "record.json", "--against", it / "list.txt") for it in folders))
+    small, large = bench.side_by_side(
+        *(evaluate(it / "record.json", "--against", it / "list.txt") for it in folders)
+    )
     for run, leaves in zip([small, large], sizes, strict=True):
         expect(json.loads(run.output)["claims"]["accepted"] == leaves, "not every leaf was accepted")
-    yield Result("a record of 1,000 leaves without quotes, over 200 pages", str(small), small.seconds, " s", 1)
+    yield Result(
+        "a record of 1,000 leaves without quotes, over 200 pages", str(small), small.seconds, " s", 1
+    )
     yield Result("10,000 leaves against a tenth", f"{large}; {small}", large.seconds / small.seconds, "×", 12)
 
 
@@ -215,14 +236,15 @@ def build() -> None:
 
 
 def main() -> int:
-    groups = {group.__name__: group for group in [policy, recursion, logs, records, scaling]}
+    groups = {group.__name__: group for group in [policy, recursion, logs, records, documents, scaling]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=groups, action="append", help="run just this group")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each command (default: 3)")
     parser.add_argument("--inputs", type=Path, default=WORK / "inputs", help="the folder for the inputs")
+    parser.add_argument("--pdfs", type=Path, help="a folder of PDFs to read in place of the generated ones")
     arguments = parser.parse_args()
     build()
-    bench = Bench(arguments.inputs.resolve(), arguments.repeats)
+    bench = Bench(arguments.inputs.resolve(), arguments.repeats, arguments.pdfs)
     bench.inputs.mkdir(parents=True, exist_ok=True)
     print("| what | groundrules; the other | result | target |\n| --- | --- | --- | --- |")
     are_met = []

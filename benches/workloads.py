@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import runpy
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
@@ -177,7 +178,9 @@ def record(folder: Path, leaves: int) -> None:
 
     def page(first: int) -> str:
         table = (
-            "{item}\t{2}.{1}.{0}\t{count}\t${price:,.2f}\t{unit}".format(*str(row["shipped"]).split("-"), **row)
+            "{item}\t{2}.{1}.{0}\t{count}\t${price:,.2f}\t{unit}".format(
+                *str(row["shipped"]).split("-"), **row
+            )
             for row in rows[first : first + ROWS_PER_PAGE]
         )
         return "\n".join([*(" ".join(line) + "." for line in prose.lines(20)), *table, ""])
@@ -187,3 +190,24 @@ def record(folder: Path, leaves: int) -> None:
     (folder / "list.txt").write_text("\f".join(pages), encoding="utf-8")
     elements = leaves // len(rows[0])
     write_events(folder / "record.json", [{"rows": rows[:: len(rows) // elements][:elements]}])
+
+
+def papers(folder: Path, count: int) -> None:
+    """PDFs of ten pages, each with two columns of text above a table."""
+    pdf = runpy.run_path(str(Path(__file__).parents[1] / "fixtures" / "documents" / "pdf.py"))
+    random = Random(count)
+    words = ["the", *("".join(random.choices("abcdefghiklmnoprstu", k=2 + at % 8)) for at in range(40))]
+
+    def page(number: int) -> str:
+        columns = (
+            pdf["paragraph"](left, 70, " ".join(random.choices(words, k=330)), 240, 8) for left in (50, 320)
+        )
+        places = itertools.product(range(600, 730, 10), range(50, 550, 70))
+        cells = (pdf["text"](x, y, f"{random.random() * 100:.1f}", 7) for y, x in places)
+        return "".join([pdf["text"](50, 36, f"Collected Papers, page {number}", 7), *columns, *cells])
+
+    folder.mkdir(parents=True)
+    for name in range(count):
+        (folder / f"{name}.pdf").write_bytes(
+            pdf["document"]([page(number) for number in range(10)], packed=True)
+        )

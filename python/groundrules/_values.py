@@ -1,5 +1,6 @@
 """Turns Python's values into the JSON that a file would hold. All reading and checking is done in Rust."""
 
+import base64
 import dataclasses
 import datetime
 import decimal
@@ -20,14 +21,25 @@ def is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
+def is_bytes(value: object) -> bool:
+    return isinstance(value, bytes | bytearray | memoryview)
+
+
 def paths_and_events(logs: Any) -> tuple[list[Path], str]:
     """The paths among `logs`, and the rest as JSON Lines in which line N is item N."""
     paths, lines = [], []
     for number, item in enumerate([logs] if _is_single(logs) else _rows(logs), 1):
         if is_path(item):
             paths.append(item)
-        lines.append("" if is_path(item) else to_json(item, "events", number))
+        lines.append("" if is_path(item) else to_json(_with_base64(item), "events", number))
     return paths, "\n".join(lines)
+
+
+def _with_base64(event: object) -> object:
+    """A source's `text` may be the bytes of a file."""
+    if not (isinstance(event, Mapping) and event.get("type") == "source" and is_bytes(event.get("text"))):
+        return event
+    return {**event, "text": None, "base64": base64.b64encode(event["text"]).decode()}
 
 
 def table_rows(name: str, table: Any) -> list[str]:

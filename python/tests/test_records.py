@@ -63,7 +63,9 @@ def test_a_model_with_quotes_gets_them_back():
         tax: Quoted | None
 
     total = Quoted(value=55, evidence="Total $55.00")
-    result = groundrules.check_record(Sums(total=total, tax=Quoted(value=5, evidence="Tax $5")), text=TEXT, quote="$.evidence")
+    result = groundrules.check_record(
+        Sums(total=total, tax=Quoted(value=5, evidence="Tax $5")), text=TEXT, quote="$.evidence"
+    )
     assert result.record == {"total": 55, "tax": None}
     assert result.records(Sums) == [Sums(total=total, tax=None)]
 
@@ -77,7 +79,10 @@ def test_tables_check_across_fields():
 def test_a_mapping_may_be_a_dict():
     rows = [{"id": "a", "out": {"total": 55}, "doc": TEXT}, {"id": "b", "out": {"total": "55"}, "doc": TEXT}]
     schema = {"properties": {"total": {"type": "number"}}}
-    mapping = {"rows": {"reply": "$.out", "source_text": "$.doc"}, "reply": {"shape": "record", "quote": "$", "schema": schema}}
+    mapping = {
+        "rows": {"reply": "$.out", "source_text": "$.doc"},
+        "reply": {"shape": "record", "quote": "$", "schema": schema},
+    }
     with pytest.warns(groundrules.LogWarning):
         result = groundrules.evaluate(rows, map=mapping)
     assert [row["record"] for row in result.records()] == [{"total": 55}, {"total": None}]

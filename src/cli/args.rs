@@ -34,7 +34,7 @@ pub struct LogArgs {
     /// The format of the logs [default: detected]
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>())]
     pub from: Option<Format>,
-    /// A folder with the sources' texts
+    /// A folder with the sources: text, PDF, DOCX, HTML or Markdown
     #[arg(long, value_name = "DIR")]
     pub sources: Option<PathBuf>,
     /// Take each log for a model's record of this document, and look for its values there

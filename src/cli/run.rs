@@ -27,7 +27,7 @@ Exit status: 0 nothing is pending; 1 `--max-calls` was spent first; 2 an error, 
 pub struct Run {
     /// The ledger: any log with one event on each line
     ledger: PathBuf,
-    /// First record these text files as sources, if they are new or changed
+    /// First record these files as sources, if they are new or changed
     #[arg(long, value_name = "FILE", num_args = 1..)]
     add: Vec<PathBuf>,
     /// Stop after this many calls
