@@ -22,3 +22,8 @@ def test_the_queries_find_rows(command, hiring, tmp_path, monkeypatch):
     command("eval", hiring[0], "-o", "verdicts.parquet")
     found = [len(duckdb.sql(query).fetchall()) for query in examples("parquet.md", "sql").splitlines()]
     assert found == [2, 3]
+
+
+def test_the_example_of_a_record_runs(monkeypatch):
+    monkeypatch.chdir(DOCS.parent)
+    exec(examples("records.md", "python"), {})  # noqa: S102

@@ -175,13 +175,16 @@ impl Database {
         Some(self.log().locate(place?))
     }
 
-    /// Whether the log has a claim with this id.
+    /// Whether the log has a claim with this id, or just one with this path in its record.
     pub fn has_claim(&self, id: &str) -> bool {
         self.position(id).is_some()
     }
 
     pub(crate) fn position(&self, claim: &str) -> Option<usize> {
-        self.measured().position(self.log().symbols.find(claim)?)
+        let name = self.log().symbols.find(claim)?;
+        let mut leaves = self.log().claims.iter().enumerate().filter(|(_, leaf)| leaf.path == name);
+        let only_leaf = || leaves.next().filter(|_| leaves.next().is_none()).map(|(position, _)| position);
+        self.measured().position(name).or_else(|| claim.starts_with('/').then(only_leaf)?)
     }
 
     /// How many lines of the log were left out, under [`Options::keep_going`].

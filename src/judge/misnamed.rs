@@ -6,8 +6,16 @@ use words::shortened;
 
 use super::Database;
 
-/// Each has a property as its first column. A row that misses switches its check off.
-const TABLES: [&str; 5] = ["single_valued", "reviewed", "judged", "required", "value_type"];
+/// Each with how many of its first columns are properties. A row that misses switches its check off.
+const TABLES: [(&str, usize); 7] = [
+    ("single_valued", 1),
+    ("reviewed", 1),
+    ("judged", 1),
+    ("required", 1),
+    ("value_type", 1),
+    ("adds_up", 2),
+    ("in_order", 2),
+];
 
 /// Each of these is compared with every claimed property.
 const MOST_UNCLAIMED: usize = 50;
@@ -15,10 +23,12 @@ const MOST_UNCLAIMED: usize = 50;
 /// At most one warning for each table.
 pub fn misnamed_properties(database: &Database) -> Vec<String> {
     let (program, log) = (database.program(), database.log());
-    let warning = |name: &str| {
+    let warning = |(name, columns): (&str, usize)| {
         let table = database.model.table(program.find_in_packs(name)?);
-        let mut listed: Vec<&str> =
-            (0..table.len()).map(|row| log.text(table.row(row)[0].symbol())).collect();
+        let mut listed: Vec<&str> = (0..table.len())
+            .flat_map(|row| &table.row(row)[..columns])
+            .map(|cell| log.text(cell.symbol()))
+            .collect();
         listed.first()?;
         if listed.contains(&"*") {
             return Some(format!("`{name}` lists `*`, which matches any property only in `permits`"));

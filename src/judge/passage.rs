@@ -78,7 +78,9 @@ impl<'a> Passage<'a> {
         } else if found.level != QuoteLevel::Absent {
             return found.span.map(|span| Self::around(text, span, at(span.bytes().start)));
         }
-        let near = near_misses(source, &[log.text(claim.quote)]).pop()??;
+        let near =
+            near_misses(source, &[log.text(if claim.is_searched { claim.value } else { claim.quote })])
+                .pop()??;
         let diff = near.words.iter().filter(|(_, words)| !words.is_empty()).map(|(change, words)| {
             let words = words.trim_start().to_owned();
             match change {

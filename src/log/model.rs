@@ -13,6 +13,9 @@ use super::document::Text;
 
 use super::record::Record;
 
+/// The field of a person's claim that names the claim which it corrects.
+pub const CORRECTS: &str = "corrects";
+
 /// All that a set of log files holds. Text that is absent is [`Sym::EMPTY`].
 #[derive(Clone, Debug)]
 pub struct Log {

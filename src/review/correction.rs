@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use data_encoding::HEXLOWER;
 use datalog::value::Value;
+use evidence::{Sought, locate_values};
 use hashbrown::HashMap;
 use sha2::{Digest, Sha256};
 
@@ -14,11 +15,10 @@ use super::key::QuestionKey;
 use crate::files::Json;
 use crate::judge::Database;
 use crate::judge::passage::Passage;
-use crate::log::{Claim, Log, Origin};
+use crate::log::{CORRECTS, Claim, Log, Origin};
 
-/// The fields of a person's claim that say whose it is, and which claim it corrects.
+/// The field of a person's claim that says whose it is.
 const BY: &str = "by";
-pub const CORRECTS: &str = "corrects";
 
 const ID_BYTES: usize = 6;
 
@@ -92,12 +92,19 @@ impl<'a> Corrections<'a> {
     }
 
     /// In place of a quote that is not in the source, it has the passage that the person was shown.
+    /// Where the old value was looked for, so is the new one.
     fn claim(&self, given: &Answer, position: usize) -> Claim {
         let (log, [value, quote]) = (self.database.log(), &given.correction);
         let (old, intern) = (&log.claims[position], |text: &str| log.symbols.intern_shared(text));
         let typed = |text: &str| (!text.is_empty()).then(|| intern(text));
         let near_miss = || Passage::of(self.database, position).filter(|passage| !passage.diff.is_empty());
-        let quote = typed(quote).or_else(|| Some(intern(near_miss()?.text))).unwrap_or(old.quote);
+        let as_written = || {
+            let source = self.database.measured().source_text(old).filter(|_| old.is_searched)?;
+            let found = locate_values(source, &[&[Sought { value, spellings: &[], path: "" }]], &[]);
+            typed(found[0].and_then(|place| place.found.span).map_or(value, |span| &source[span.bytes()]))
+        };
+        let quote =
+            typed(quote).or_else(as_written).or_else(|| Some(intern(near_miss()?.text))).unwrap_or(old.quote);
         let mut claim = Claim {
             request: Default::default(),
             value: typed(value).unwrap_or(old.value),

@@ -29,7 +29,6 @@ mod reviewer;
 mod sheet;
 
 pub use answer::Answer;
-pub(crate) use correction::CORRECTS;
 pub use question::{Excerpt, Question};
 pub use recorded::Recorded;
 pub use reviewer::Reviewer;

@@ -1,7 +1,10 @@
 //! A record stays in the shard of its own subject, with the subjects that its elements are.
 //!
 //! That is sound only while no other claim is about such a subject, since that one would go elsewhere. So each
-//! element is made known to the shard that its name leads to, which checks that it has no such claim.
+//! element is made known to the shard that its name leads to, which checks that it has no such claim. People's
+//! corrections are few, so they go to every shard that could have their subject, and the one that has it keeps them.
+
+use std::collections::BTreeSet;
 
 use hashbrown::{HashMap, HashSet};
 
@@ -9,7 +12,7 @@ use super::Plan;
 use super::row::{Role, Row};
 use crate::Error;
 use crate::judge::leaves::subjects_around;
-use crate::log::Log;
+use crate::log::{Claim, Log, Origin};
 
 impl Plan {
     /// A row for each element of the records in `log`.
@@ -25,6 +28,25 @@ impl Plan {
         HashSet::<_>::from_iter(elements).into_iter().map(row).collect()
     }
 
+    /// Takes the claims that other shards judge out of `log`.
+    pub(super) fn take_others_claims(&self, shard: u32, rows: &[Row], log: &mut Log) -> Vec<Claim> {
+        let mut claims = std::mem::take(&mut log.claims);
+        let is_here = |claim: &Claim| self.group_of(log.record_subject(claim)) == shard;
+        let own_leaves = claims.iter().filter(|claim| claim.element > 0 && is_here(claim));
+        let own_elements: BTreeSet<&str> = own_leaves.map(|leaf| log.text(leaf.subject)).collect();
+        let elements: BTreeSet<&str> =
+            rows.iter().filter(|row| row.role == Role::Element).map(|row| &*row.text).collect();
+        let is_own = |claim: &Claim| match log.text(claim.subject) {
+            subject if claim.origin == Origin::Person => {
+                own_elements.contains(subject) || (is_here(claim) && !elements.contains(subject))
+            }
+            _ => is_here(claim),
+        };
+        let others = claims.extract_if(.., |claim| !is_own(claim)).collect();
+        log.claims = claims;
+        others
+    }
+
     /// The shards that may have claims about a subject: its own, and that of each record that it could be in.
     pub(super) fn shards_of_subject(&self, subject: &str) -> HashSet<u32> {
         let is_element = subject.rsplit_once('/').is_some_and(|(_, index)| index.parse::<u32>().is_ok());
@@ -38,8 +60,12 @@ pub fn check_elements(rows: &[Row], log: &Log) -> Result<(), Error> {
     let elements = || rows.iter().filter(|row| row.role == Role::Element);
     let records: HashMap<&str, &str> = elements().map(|row| (&*row.text, &*row.key)).collect();
     let in_two = elements().filter(|row| records[&*row.text] != row.key).map(|row| &*row.text);
-    let also_own =
-        log.claims.iter().map(|claim| log.record_subject(claim)).filter(|it| records.contains_key(it));
+    let also_own = log
+        .claims
+        .iter()
+        .filter(|claim| claim.origin != Origin::Person)
+        .map(|claim| log.record_subject(claim))
+        .filter(|it| records.contains_key(it));
     in_two.chain(also_own).min().map_or(Ok(()), |subject| {
         Err(Error::input(format!(
             "`{subject}` is an element of a record and also a subject of its own, so its claims would be in two \

@@ -15,7 +15,7 @@ impl Plan {
     /// The verdicts of the shard's subjects, and what the report must hear of them.
     pub fn judge(&self, shard: u32, rows: &[Row]) -> Result<(Evaluation, Vec<Row>), Error> {
         let lines = Lines::of(rows, &[Role::Event]);
-        let keep_own = |log: &mut Log| self.keep_own_claims(shard, log);
+        let keep_own = |log: &mut Log| self.keep_own_claims(shard, rows, log);
         let judged =
             Policy::clone(&self.policy).open_edited(&lines.input(), &self.options, keep_own)?.judge()?;
         let log = judged.log();
@@ -38,14 +38,11 @@ impl Plan {
     }
 
     /// A reply comes whole, with its claims about other shards' subjects.
-    fn keep_own_claims(&self, shard: u32, log: &mut Log) {
-        let mut claims = std::mem::take(&mut log.claims);
-        claims.retain(|claim| !self.is_contested(log.text(claim.id)));
-        let mut only_elsewhere: HashSet<Sym> = claims
-            .extract_if(.., |claim| self.group_of(log.record_subject(claim)) != shard)
-            .map(|claim| claim.request)
-            .collect();
-        log.claims = claims;
+    fn keep_own_claims(&self, shard: u32, rows: &[Row], log: &mut Log) {
+        let symbols = &log.symbols;
+        log.claims.retain(|claim| !self.is_contested(symbols.text(claim.id)));
+        let mut only_elsewhere: HashSet<Sym> =
+            self.take_others_claims(shard, rows, log).iter().map(|claim| claim.request).collect();
         log.claims.iter().for_each(|claim| _ = only_elsewhere.remove(&claim.request));
         // Such a request must not pass for one that found nothing in its sources.
         let unnamed = log.requests.iter_mut().filter(|request| request.subject.is_empty());

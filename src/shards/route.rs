@@ -10,7 +10,7 @@ use super::Plan;
 use super::row::{Lines, Role, Row, claim_of_key, copy_key};
 use crate::import;
 use crate::judge::count_requests;
-use crate::log::{Answer, Claim, Log, Place, Request};
+use crate::log::{Answer, Claim, Log, Origin, Place, Request};
 use crate::policy::Audience;
 use crate::{Error, Options, Policy};
 
@@ -84,8 +84,10 @@ impl Plan {
             .first()
             .map(|&(source, _)| source)
             .filter(|&first| subject.is_empty() && inputs.iter().all(|&(source, _)| source == first));
-        for subject in [subject].into_iter().chain(may_be.map(|source| log.text(source))) {
-            let shard = self.group_of(subject);
+        let own =
+            [subject].into_iter().chain(may_be.map(|source| log.text(source))).map(|it| self.group_of(it));
+        let of_records = (claim.origin == Origin::Person).then(|| self.shards_of_subject(subject));
+        for shard in own.chain(of_records.into_iter().flatten()) {
             routes.events.insert((claim.place, shard));
             routes.sources.extend((!claim.source.is_empty()).then_some((claim.source, shard)));
             if let Some(request) = request {

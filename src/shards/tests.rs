@@ -216,6 +216,11 @@ fn a_record_is_judged_whole_with_the_answers_about_its_elements() {
         json!({"type": "answer", "question": "review", "key": key, "answer": "approved", "by": "a"})
             .to_string()
     }));
+    for source in ["docs/1", "docs/3"] {
+        let correction = json!({"type": "claim", "origin": "person", "subject": format!("{source}/lines/1"),
+            "property": "lines.amount", "value": "35", "quote": "35.00", "source": source});
+        lines.push(correction.to_string());
+    }
     let expected = whole(&policy, &lines, &options).unwrap();
     assert_eq!(
         [&expected.0["r2#0"]["status"], &expected.0["r1#0"]["holds"][0]],

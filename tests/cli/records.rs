@@ -182,6 +182,8 @@ fn against_takes_a_record_whatever_its_members_are_named() {
     let against = ["reply.json", "--against", "in/inv.txt"];
     let run = project.run(&[&["eval"], &against[..]].concat()).exits(0);
     run.prints(&["4 accepted", "/total = 56 is refused: value_not_found", "reply.json --against in/inv.txt"]);
+    let explained = project.run(&[&["explain", "/total"], &against[..]].concat());
+    explained.exits(0).prints(&["inv#4 is refused", "the value was looked for. It is not in the source"]);
     project.run(&["eval", "reply.json", "--against", "inv.txt"]).exits(2).says(&["inv.txt"]);
     project
         .run(&[&["eval", "--records", "reply.json"], &against[..]].concat())
@@ -240,4 +242,27 @@ fn a_rule_of_ones_own_can_sum_grounded_claims() {
             status
         );
     }
+}
+
+#[test]
+fn a_persons_correction_takes_its_place_in_the_record() {
+    let project = record(json!({"lines": [{"name": "Hammer", "amount": 1001}]}), "quote = '$'");
+    let asked = project.run(&[&["ask"], &MAPPED[..]].concat()).exits(0).stdout;
+    let id = asked.lines().nth(1).unwrap().split(',').next().unwrap();
+    project.write("sheet.csv", format!("id,answer,correction\n{id},,20\n"));
+    let answered = project.run(&[&["answer", "sheet.csv", "--by", "ada"], &MAPPED[..]].concat());
+    project.write("answers.jsonl", answered.exits(0).stdout);
+    project.run(&[&["eval", "answers.jsonl"], &MAPPED[..], &["--records", "out.json"]].concat()).exits(0);
+    let rows: Value = serde_json::from_str(&project.read("out.json")).unwrap();
+    assert_eq!(rows[0]["record"], json!({"lines": [{"name": "Hammer", "amount": 20}]}));
+    assert_eq!([&rows[0]["corrected"], &rows[0]["refused"]], [&json!(["/lines/0/amount"]), &json!([])]);
+}
+
+#[test]
+fn a_misspelt_check_gets_a_warning() {
+    let project =
+        record(json!({"net_total": 55}), "quote = '$'").file("adds_up.csv", "parts,total\ntax,Net total\n");
+    project
+        .run(&[&["eval", "--facts", "adds_up.csv"], &MAPPED[..]].concat())
+        .says(&["`adds_up` lists `Net total`"]);
 }

@@ -16,7 +16,10 @@ struct Reader {
 impl Reader {
     /// Runs the blocks of commands, and saves or adds the blocks that the sentence above them gives a file.
     fn follow(page: &str) -> Self {
-        let project = Project::new();
+        Self::follow_in(Project::new(), page)
+    }
+
+    fn follow_in(project: Project, page: &str) -> Self {
         let mut reader = Self { folder: project.path(""), project, commands: 0 };
         let page = fs::read_to_string(repository(page)).unwrap().replace("\r\n", "\n");
         let instruction = Regex::new(r"(?i)(add|save) this (?:to|as)\s+`([^`]+)`:\s*$").unwrap();
@@ -63,6 +66,20 @@ fn the_tutorial_ends_with_a_policy_that_is_tested_and_free_of_lints() {
     assert!(reader.commands >= 10);
     reader.project.run(&["test", "contracts/tests", "--fail-on", "uncovered"]).exits(0);
     reader.project.run(&["check", "contracts/policy.dl", "--deny-warnings"]).exits(0);
+}
+
+#[test]
+fn the_guide_to_records_leads_from_a_pdf_to_accepted_values() {
+    let project = Project::new();
+    for file in ["invoice.pdf", "invoice.json"].map(|name| format!("fixtures/invoice/{name}")) {
+        project.write(&file, fs::read(repository(&file)).unwrap());
+    }
+    let reader = Reader::follow_in(project, "docs/records.md");
+    let page = fs::read_to_string(repository("docs/records.md")).unwrap();
+    let shown: String = page.split("```json").nth(2).unwrap().split("```").next().unwrap().into();
+    let written = reader.project.read("fixtures/invoice/accepted.jsonl");
+    assert_eq!(written.parse::<serde_json::Value>().unwrap(), shown.parse::<serde_json::Value>().unwrap());
+    reader.project.run(&["check", "fixtures/invoice/policy.dl", "--deny-warnings"]).exits(0);
 }
 
 #[test]

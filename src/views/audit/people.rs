@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::Cases;
 use super::scope::Scope;
 use crate::Status;
+use crate::log::CORRECTS;
 use crate::log::Origin;
-use crate::review::CORRECTS;
 
 /// What people did in one way, and what became of it.
 #[derive(Debug, Serialize)]

@@ -96,9 +96,11 @@ fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>)
     let is_partly_read =
         verdict.needs.iter().any(|need| Cause::ALL.iter().any(|cause| cause.name() == need.cause));
     page.blank();
+    let sought =
+        if found.searched { "There is no quote, so the value was looked for. It" } else { "The quote" };
     let finding = match (found.quote, passage) {
         (None, _) if is_partly_read => {
-            "The quote may be in a part of the source that could not be read.".to_owned()
+            format!("{sought} may be in a part of the source that could not be read.")
         }
         (None, _) => "The text of the source is not at hand.".to_owned(),
         _ if verdict.origin == "derived" && verdict.value.is_empty() && verdict.status == Status::Unknown => {
@@ -106,9 +108,9 @@ fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>)
         }
         _ if verdict.origin == "derived" => "It needs no quote: its proof is its evidence.".to_owned(),
         (Some("empty"), _) => "There is no quote.".to_owned(),
-        (_, None) => "The quote is not in the source, and no passage comes near it.".to_owned(),
+        (_, None) => format!("{sought} is not in the source, and no passage comes near it."),
         (_, Some(hidden)) if found.hidden => {
-            format!("The quote is only in text that a reader cannot see, at {}–{}:", hidden.start, hidden.end)
+            format!("{sought} is only in text that a reader cannot see, at {}–{}:", hidden.start, hidden.end)
         }
         (Some("absent"), Some(near)) if near.pieces.len() > 1 => {
             let places: Vec<String> =
@@ -117,7 +119,7 @@ fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>)
             format!("The quote is not in the source. It joins {} passages, at {places}.", near.pieces.len())
         }
         (Some("absent"), Some(near)) => {
-            format!("The quote is not in the source. The nearest passage is at {}–{}:", near.start, near.end)
+            format!("{sought} is not in the source. The nearest passage is at {}–{}:", near.start, near.end)
         }
         (Some(level), Some(passage)) => {
             let times = if found.count > 1 {
@@ -130,7 +132,7 @@ fn write_evidence(page: &mut Page, verdict: &Verdict, passage: Option<&Passage>)
             } else {
                 format!("in the source ({level})")
             };
-            format!("The quote is {how}, at {}–{}{times}:", passage.start, passage.end)
+            format!("{sought} is {how}, at {}–{}{times}:", passage.start, passage.end)
         }
     };
     page.line(0, [plain(finding), aside(passage.map(Passage::place).as_deref())]);

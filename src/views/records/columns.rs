@@ -11,7 +11,7 @@ use crate::log::record::pointer_to;
 
 /// The columns before a record's own, and those after them.
 pub const FIRST: [&str; 3] = ["subject", "request", "outcome"];
-pub const LAST: [&str; 2] = ["refused", "unknown"];
+pub const LAST: [&str; 3] = ["refused", "unknown", "corrected"];
 
 pub struct Column {
     pub name: String,

@@ -4,19 +4,23 @@ mod columns;
 pub mod overview;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod sift;
 mod write;
 
 use datalog::symbols::Sym;
 use hashbrown::HashMap;
 use serde::{Serialize, Serializer};
 
+use self::sift::{Fate, Sieve};
 use crate::files::Json;
-use crate::log::Request;
-use crate::log::record::{RecordKeys, pointer_to};
+use crate::log::{CORRECTS, Claim, Log, Origin, Request};
 use crate::{Evaluation, Status};
 
+/// How far a chain of corrections is followed, so that a cycle ends.
+const MOST_CORRECTIONS: usize = 16;
+
 /// What was accepted of one nested reply. It serializes as a line of `eval --records`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Record<'a> {
     /// What the record is about.
@@ -34,20 +38,12 @@ pub struct Record<'a> {
     pub unknown: Vec<String>,
     /// Those of the leaves for which the model gave null or a blank text.
     pub empty: Vec<String>,
+    /// Those of the leaves whose value is a person's correction, and not the model's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub corrected: Vec<String>,
     /// As [`record`](Self::record), but with the quotes of what was accepted, where the model put them.
     #[serde(skip)]
     pub with_quotes: String,
-}
-
-/// A record as it was written, and the claims that its leaves became.
-pub struct Judged<'a> {
-    pub evaluation: &'a Evaluation,
-    pub request: &'a Request,
-    pub subject: &'a str,
-    pub written: Json<'a>,
-    pub keys: &'a RecordKeys,
-    /// The position of each leaf's claim, by its path.
-    pub claims: HashMap<&'a str, usize>,
 }
 
 impl Evaluation {
@@ -65,121 +61,67 @@ impl Evaluation {
     /// # Ok::<(), groundrules::Error>(())
     /// ```
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        judged(self).map(|judged| judged.accepted())
-    }
-}
-
-pub fn judged(evaluation: &Evaluation) -> impl Iterator<Item = Judged<'_>> {
-    let log = evaluation.log();
-    let mut leaves: HashMap<Sym, Vec<usize>> = HashMap::new();
-    for (position, claim) in log.claims.iter().enumerate().filter(|(_, claim)| !claim.path.is_empty()) {
-        leaves.entry(claim.request).or_default().push(position);
-    }
-    log.records().filter_map(move |(request, record)| {
-        let leaves = leaves.remove(&request.id).unwrap_or_default();
-        let asked_about = || match request.inputs.as_deref() {
-            Some(&[(only, _)]) if request.subject.is_empty() => log.text(only),
-            _ => log.text(request.subject),
-        };
-        Some(Judged {
-            evaluation,
-            request,
-            subject: leaves.first().map_or_else(asked_about, |&first| log.record_subject(&log.claims[first])),
-            written: Json::parse(&record.json).ok()?,
-            keys: &record.keys,
-            claims: leaves
-                .into_iter()
-                .map(|position| (log.text(log.claims[position].path), position))
-                .collect(),
+        let (log, corrections) = (self.log(), corrections(self));
+        let mut leaves: HashMap<Sym, Vec<(&Claim, Fate)>> = HashMap::new();
+        for (position, leaf) in log.claims.iter().enumerate().filter(|(_, claim)| !claim.path.is_empty()) {
+            let (status, correction) = (self.status(position), corrections.get(&leaf.id));
+            let correction =
+                correction.filter(|_| status == Status::Refused).map(|value| Fate::Corrected(value));
+            leaves.entry(leaf.request).or_default().push((leaf, correction.unwrap_or(Fate::Judged(status))));
+        }
+        log.records().filter_map(move |(request, written)| {
+            let leaves = leaves.remove(&request.id).unwrap_or_default();
+            let mut record = Record {
+                subject: leaves
+                    .first()
+                    .map_or_else(|| asked_about(log, request), |(leaf, _)| log.record_subject(leaf)),
+                request: log.text(request.id),
+                outcome: request.outcome.into(),
+                ..Record::default()
+            };
+            let fates = leaves.into_iter().map(|(leaf, fate)| (log.text(leaf.path), fate)).collect();
+            let json = Json::parse(&written.json).ok()?;
+            let sifted = Sieve { keys: &written.keys, fates, record: &mut record }.sift(&json, "");
+            Some(Record {
+                record: sifted.plain.to_string(),
+                with_quotes: sifted.quoted.to_string(),
+                ..record
+            })
         })
-    })
-}
-
-impl<'a> Judged<'a> {
-    fn accepted(&self) -> Record<'a> {
-        let mut record = Record {
-            subject: self.subject,
-            request: self.evaluation.log().text(self.request.id),
-            outcome: self.request.outcome.into(),
-            record: String::new(),
-            refused: Vec::new(),
-            unknown: Vec::new(),
-            empty: Vec::new(),
-            with_quotes: String::new(),
-        };
-        let Sifted { plain, quoted, .. } = self.sift(&self.written, "", &mut record);
-        Record { record: plain.to_string(), with_quotes: quoted.to_string(), ..record }
-    }
-
-    /// Lists the leaves under `node` that are left out in `record`.
-    fn sift<'j>(&self, node: &'j Json<'j>, path: &str, record: &mut Record) -> Sifted<'j> {
-        if let Some(value) = self.keys.unwrapped(node).filter(|_| !path.is_empty()) {
-            let inner = self.sift(value, path, record);
-            let mut wrapper = node.borrowed();
-            if let Json::Object(members) = &mut wrapper
-                && let Some((_, value)) = members.iter_mut().find(|(name, _)| *name == self.keys.value)
-            {
-                *value = inner.quoted;
-            }
-            // The model's own way to say that it found nothing may be a wrapper around null.
-            let is_kept = inner.has_accepted || value.is_null();
-            return Sifted { quoted: if is_kept { wrapper } else { Json::Null }, ..inner };
-        }
-        let (mut plain, mut quoted, mut has_accepted) = (Vec::new(), Vec::new(), false);
-        match node {
-            Json::List(elements) => {
-                for (index, element) in elements.iter().enumerate() {
-                    let inner = self.sift(element, &pointer_to(path, &index.to_string()), record);
-                    has_accepted |= inner.has_accepted;
-                    plain.push(inner.plain);
-                    quoted.push(inner.quoted);
-                }
-                Sifted { plain: Json::List(plain), quoted: Json::List(quoted), has_accepted }
-            }
-            Json::Object(members) => {
-                let (quotes, data): (Vec<_>, Vec<_>) =
-                    members.iter().partition(|(name, _)| self.keys.is_quote(node, name));
-                for (name, member) in &data {
-                    let inner = self.sift(member, &pointer_to(path, name), record);
-                    has_accepted |= inner.has_accepted;
-                    plain.push(inner.plain);
-                    quoted.push(inner.quoted);
-                }
-                quoted.extend(
-                    quotes.iter().map(|(_, quote)| if has_accepted { quote.borrowed() } else { Json::Null }),
-                );
-                let named = |values: Vec<Json<'j>>| {
-                    Json::Object(
-                        data.iter().chain(&quotes).map(|(name, _)| (&**name).into()).zip(values).collect(),
-                    )
-                };
-                Sifted { plain: named(plain), quoted: named(quoted), has_accepted }
-            }
-            leaf => {
-                match self.claims.get(path).map(|&position| self.evaluation.status(position)) {
-                    Some(Status::Accepted) => {
-                        return Sifted {
-                            plain: leaf.borrowed(),
-                            quoted: leaf.borrowed(),
-                            has_accepted: true,
-                        };
-                    }
-                    Some(Status::Unknown) => record.unknown.push(path.to_owned()),
-                    None if leaf.text().trim().is_empty() => record.empty.push(path.to_owned()),
-                    _ => record.refused.push(path.to_owned()),
-                }
-                Sifted::default()
-            }
-        }
     }
 }
 
-/// A node with only its accepted leaves: without their quotes, and with them.
-#[derive(Default)]
-struct Sifted<'j> {
-    plain: Json<'j>,
-    quoted: Json<'j>,
-    has_accepted: bool,
+fn asked_about<'a>(log: &'a Log, request: &Request) -> &'a str {
+    match request.inputs.as_deref() {
+        Some(&[(only, _)]) if request.subject.is_empty() => log.text(only),
+        _ => log.text(request.subject),
+    }
+}
+
+/// For each claim that people corrected, the value that was accepted in its place, unless they disagree.
+fn corrections(evaluation: &Evaluation) -> HashMap<Sym, &str> {
+    let (log, mut values) = (evaluation.log(), HashMap::<Sym, Option<&str>>::new());
+    let corrected = |claim: &Claim| {
+        let old =
+            evaluation.position(log.field(&claim.fields, CORRECTS)).map(|position| &log.claims[position]);
+        old.filter(|old| {
+            claim.origin == Origin::Person && (old.subject, old.property) == (claim.subject, claim.property)
+        })
+    };
+    for (position, claim) in log.claims.iter().enumerate().filter(|(_, claim)| claim.origin == Origin::Person)
+    {
+        // A correction may itself have been corrected.
+        let first =
+            std::iter::successors(corrected(claim), |old| corrected(old)).take(MOST_CORRECTIONS).last();
+        if let Some(first) = first.filter(|_| evaluation.status(position) == Status::Accepted) {
+            let value = Some(log.text(claim.value));
+            values
+                .entry(first.id)
+                .and_modify(|other| *other = other.filter(|_| *other == value))
+                .or_insert(value);
+        }
+    }
+    values.into_iter().filter_map(|(claim, value)| Some((claim, value?))).collect()
 }
 
 /// The text is JSON already, and its numbers keep their digits.

@@ -38,7 +38,10 @@ fn write_table(records: &[Record], columns: &[Column], out: &mut (dyn Write + Se
     });
     let own = columns.iter().map(|column| of_values(column, records.len()));
     let last = LAST.into_iter().enumerate().map(|(number, name)| {
-        of_lists(name, records.iter().map(|record| [&record.refused, &record.unknown][number]))
+        of_lists(
+            name,
+            records.iter().map(|record| [&record.refused, &record.unknown, &record.corrected][number]),
+        )
     });
     let chunks: Vec<Chunk> = first.chain(own).chain(last).collect::<Result<_>>()?;
 

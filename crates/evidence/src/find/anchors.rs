@@ -12,6 +12,8 @@ const SUGGESTING_LEAVES: usize = 4;
 const SUGGESTIONS: usize = 128;
 /// A leaf within this many lines counts a little, since a row may take several.
 const NEARBY: usize = 3;
+/// More than a few leaves nearby count, and less than one in the line.
+const FIRST_NAME: usize = 7;
 
 /// Where an element stands: the place of the leaf that tells it best from the others.
 #[derive(Clone, Copy)]
@@ -45,6 +47,8 @@ pub fn anchors<'a>(list: &List<'a>) -> Vec<Anchor<'a>> {
         let mut best = None;
         for line in suggestions(element, &names, last) {
             let (score, is_whole) = score(element, line);
+            // Where an element is torn between two lines, it is the row of its first name.
+            let score = score + FIRST_NAME * usize::from(!names[0].in_line(line).is_empty());
             let merit = (score, is_free(line), line >= last, Reverse(line));
             best = best.max(Some(merit));
             if is_whole && merit.1 {

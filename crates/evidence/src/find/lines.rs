@@ -3,13 +3,16 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use crate::chars::{is_digit, is_line_break, rsplit_run};
+use crate::chars::{is_currency, is_digit, is_line_break, rsplit_run, split_run};
 use crate::sentence::end_at;
 
 /// Bytes in a line that may have been broken only because the page ended.
 const FULL_LINE: usize = 40;
 /// Bytes in a label such as `Date of birth:`.
 const LONGEST_LABEL: usize = 40;
+
+/// Bytes between two values of one sentence that are searched for a third.
+const LONGEST_CLAUSES: usize = 1000;
 
 /// A row of a table, a line of a list, or a sentence.
 struct Line {
@@ -39,13 +42,14 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut all = Self { text, lines: Vec::new(), cells: Vec::new() };
-        let (mut start, mut at) = (0, 0);
-        let mut printed = text.split_inclusive(['\n', '\u{c}', '\u{2028}', '\u{2029}']).peekable();
+        let breaks = text.match_indices(is_line_break).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        let ends: Vec<usize> =
+            [0].into_iter().chain(breaks.map(|(at, mark)| at + mark.len())).chain([text.len()]).collect();
+        let (mut printed, mut start) = (ends.windows(2).map(|pair| pair[0]..pair[1]).peekable(), 0);
         while let Some(line) = printed.next() {
-            at += line.len();
-            if !printed.peek().is_some_and(|next| runs_on(line, next)) {
-                all.push_sentences(start..at);
-                start = at;
+            if !printed.peek().is_some_and(|next| runs_on(&text[line.clone()], &text[next.clone()])) {
+                all.push_sentences(start..line.end);
+                start = line.end;
             }
         }
         all
@@ -67,6 +71,33 @@ impl<'a> Lines<'a> {
         (starts.len() > 1).then_some(Cell { from_right, of: starts.len() })
     }
 
+    /// From the right.
+    pub fn cells_with_figures(&self, line: usize) -> impl Iterator<Item = Cell> {
+        let Line { bytes, cells, .. } = &self.lines[line];
+        let texts = self.cells[cells.clone()]
+            .iter()
+            .rev()
+            .scan(bytes.end, |end, &start| Some(&self.text[start..std::mem::replace(end, start)]));
+        texts
+            .enumerate()
+            .filter(|(_, text)| text.contains(is_digit))
+            .map(|(from_right, _)| Cell { from_right, of: cells.len() })
+    }
+
+    /// Whether the cell that has these bytes has no other letter or digit.
+    pub fn fills_cell(&self, line: usize, bytes: &Range<usize>) -> bool {
+        let Some(Line { bytes: whole, cells, .. }) = self.lines.get(line) else { return false };
+        let starts = &self.cells[cells.clone()];
+        let (before, after) = starts.split_at(starts.partition_point(|&start| start <= bytes.start));
+        let around = [
+            *before.last().unwrap_or(&bytes.start)..bytes.start,
+            bytes.end..*after.first().unwrap_or(&whole.end),
+        ];
+        around
+            .into_iter()
+            .all(|rest| !self.text.get(rest).is_some_and(|rest| rest.contains(char::is_alphanumeric)))
+    }
+
     pub fn look_alike(&self, one: usize, other: usize) -> bool {
         self.lines[one].look.is_some() && self.lines[one].look == self.lines[other].look
     }
@@ -81,6 +112,27 @@ impl<'a> Lines<'a> {
         let start = self.lines[lines.start].bytes.start;
         let text = &self.text[start..self.lines[lines.end].bytes.start];
         figures(text).filter(move |&(_, form)| Some(form) == wanted).map(move |(at, _)| start + at)
+    }
+
+    /// The figures between an anchor and `place` that have its currency or unit, if a clause ends there too.
+    pub fn rivals_between(&self, anchor: &Range<usize>, place: &Range<usize>) -> Vec<usize> {
+        let between = anchor.end.min(place.end)..anchor.start.max(place.start);
+        let text =
+            self.text.get(between.clone()).filter(|text| text.len() <= LONGEST_CLAUSES).unwrap_or_default();
+        let unit = |at: usize| {
+            let after = self.text[at..]
+                .trim_start_matches(|c| is_digit(c) || ".,".contains(c))
+                .trim_start_matches(' ');
+            let currency = rsplit_run(self.text[..at].trim_end_matches(' '), is_currency).1;
+            if currency.is_empty() { split_run(after, |c| c.is_alphabetic() || c == '%').0 } else { currency }
+        };
+        let has_clauses = [", ", "; ", " and "].iter().any(|end| text.contains(end));
+        let own = figures(&self.text[place.clone()])
+            .next()
+            .filter(|_| has_clauses)
+            .map(|(at, _)| unit(place.start + at));
+        let rivals = figures(text).map(|(at, _)| between.start + at);
+        rivals.filter(|&at| own.is_some_and(|own| !own.is_empty() && unit(at) == own)).collect()
     }
 
     fn push_sentences(&mut self, bytes: Range<usize>) {

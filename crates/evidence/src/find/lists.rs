@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use super::places::Place;
 
 /// A leaf of a list's element, whose value the source has.
+#[derive(Clone)]
 pub struct Leaf<'a> {
     /// Its number among all that is sought.
     pub sought: usize,
@@ -19,6 +20,7 @@ pub struct Leaf<'a> {
     pub is_wordy: bool,
 }
 
+#[derive(Clone)]
 pub struct Element<'a> {
     pub path: &'a str,
     pub leaves: Vec<Leaf<'a>>,

@@ -9,6 +9,7 @@ mod figures;
 mod headings;
 mod lines;
 mod lists;
+mod narrowing;
 mod places;
 mod rows;
 #[cfg(test)]
@@ -79,7 +80,7 @@ pub fn locate_values(source: &str, records: &[&[Sought]], orders: &[Reading]) ->
         let values = &numbers[located.len()..][..record.len()];
         let in_rows = rows_of(record, values, &places, &lines);
         located.extend(values.iter().zip(in_rows).map(|(&value, in_row)| {
-            let place = in_row.map(|(_, place)| place).or_else(|| places.best(value))?;
+            let place = in_row.as_ref().map(|(_, place)| place).or_else(|| places.best(value))?;
             let count = narrow(places.of(value).len());
             let found = QuoteMatch { level: place.level, span: Some(code_points.span(&place.bytes)), count };
             Some(Located { found, row: in_row.map(|(row, _)| row) })
@@ -94,7 +95,7 @@ fn rows_of<'a>(
     values: &[usize],
     places: &'a Places,
     lines: &Lines,
-) -> Vec<Option<(RowMatch, &'a Place)>> {
+) -> Vec<Option<(RowMatch, Place)>> {
     let leaves = record.iter().zip(values).enumerate().filter_map(|(sought, (leaf, &value))| {
         let (element, field) = element_of(leaf.path).filter(|_| !places.of(value).is_empty())?;
         Some((
@@ -104,12 +105,16 @@ fn rows_of<'a>(
     });
     let (lists, mut in_rows, mut misfiled) = (lists(leaves), vec![None; record.len()], Vec::new());
     for (path, list) in &lists {
-        let anchors = anchors::anchors(list);
-        for (sought, row, place) in together::together(list, &anchors, lines, places) {
-            in_rows[sought] = Some((row, place));
+        let (narrowed, mut list) = (narrowing::narrowed(list, lines), list.clone());
+        for leaf in list.iter_mut().flat_map(|element| &mut element.leaves) {
+            leaf.places = narrowed.get(&(leaf.field, leaf.value)).map_or(leaf.places, Vec::as_slice);
+        }
+        let anchors = anchors::anchors(&list);
+        for (sought, row, place) in together::together(&list, &anchors, lines, places) {
+            in_rows[sought] = Some((row, place.clone()));
         }
         if let Some(outer) = lists.get(&list_of(outer_of(&path.replace('*', "0")))) {
-            misfiled.extend(headings::misfiled(outer, list, &anchors));
+            misfiled.extend(headings::misfiled(outer, &list, &anchors));
         }
     }
     for sought in misfiled {

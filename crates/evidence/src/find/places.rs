@@ -16,6 +16,7 @@ use crate::value::find_value;
 /// How many places of a value are read closely, in search of one that is beyond doubt.
 const MOST_READ: usize = 256;
 
+#[derive(Clone)]
 pub struct Place {
     pub bytes: Range<usize>,
     pub line: usize,

@@ -97,6 +97,9 @@ fn a_row_of_a_table_holds_its_own_values_alone() {
     ] {
         assert_eq!(rows(INVOICE, elements), wanted, "{elements}");
     }
+    // Two cells may run together, and another be empty.
+    let ragged = "1\tAda\t1933\tBern\n2\tBo\t1935\tLund\n3\tCy\tGER\t1931 Ulm";
+    assert_eq!(rows(ragged, "Ada|1933; Bo|1935; Cy|1931"), "oo oo oo");
     let repeated = "Nail\t1.00\nNail\t1.00\nNail\t2.00";
     assert_eq!(rows(repeated, "Nail|1; Nail|1; Nail|2"), "oo oo oo");
 }
@@ -106,7 +109,9 @@ fn a_row_may_go_on_below_its_line() {
     let race = "1 Ada Roth SUI\n 51.78 (0.85)\n2 Bo Lind SWE\n 55.97 (0.92)\n3 Cy Dorn GER\n 58.10 (1.05)\n";
     for (elements, wanted) in [
         ("Ada Roth|51.78; Bo Lind|55.97; Cy Dorn|58.1", "oo oo oo"),
-        ("Ada Roth|55.97; Bo Lind|51.78; Cy Dorn|58.1", "ox ox oo"),
+        ("Ada Roth|51.78; Bo Lind|58.1; Cy Dorn|55.97", "oo ox ox"),
+        // The last row alone does not show that rows go on.
+        ("Ada Roth|55.97; Bo Lind|51.78; Cy Dorn|58.1", "oa oa oa"),
         ("Ada Roth|55.97; Cy Dorn|58.1", "oa oo"),
         ("Ada Roth|58.1; Bo Lind|51.78; Cy Dorn|55.97", "oa oa oa"),
         ("Bo Lind|51.78", "oa"),
@@ -175,4 +180,26 @@ fn an_inner_list_is_a_row_and_a_list_of_scalars_is_none() {
     assert_eq!(standings(INVOICE, &leaves.map(|(path, value)| (path.into(), value))), ['o', 'x', 'o', 'o']);
     let leaves = [("/names/0", "Hammer"), ("/names/1", "Drill")];
     assert_eq!(standings(INVOICE, &leaves.map(|(path, value)| (path.into(), value))), ['f', 'f']);
+}
+
+#[test]
+fn a_name_is_not_taken_from_a_longer_one() {
+    let bolts = "Bolt M6 long\t50\nBolt M6\t100\rBolt\t7\r\n";
+    assert_eq!(rows(bolts, "Bolt M6 long|50; Bolt M6|100; Bolt|7"), "oo oo oo");
+    assert_eq!(rows(bolts, "Bolt M6 long|50; Bolt M6|50"), "oo ox");
+    assert_eq!(rows(bolts, "Bolt|50"), "oa");
+}
+
+#[test]
+fn an_element_that_was_left_out_lends_no_figure() {
+    let doses = "She takes metformin 500 mg, lisinopril 10 mg and nothing else.";
+    assert_eq!([rows(doses, "metformin|500 mg"), rows(doses, "metformin|10 mg")], ["oo", "oa"]);
+    let receipt = "BREAD\n  1 x 3.20   3.20\nEGGS\n  3 x 4.10   12.30\n";
+    assert_eq!([rows(receipt, "BREAD|3.2|3.2"), rows(receipt, "BREAD|3.2|12.3")], ["ooo", "ooa"]);
+}
+
+#[test]
+fn an_element_of_words_alone_is_the_row_of_its_first() {
+    assert_eq!(rows("Ada Roth - Sales\nBo Lind - Legal\n", "Ada Roth|Legal; Bo Lind|Sales"), "ox ox");
+    assert_eq!(rows("Ada lives in Bern and Bo in Lund.", "Ada|Lund; Bo|Lund"), "oa oa");
 }

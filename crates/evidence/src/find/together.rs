@@ -109,6 +109,14 @@ impl<'a> Votes<'a> {
         let agrees =
             |anchor: Option<&Place>, side| anchor.is_some_and(|it| count(Vote::At(it.bytes.start, side)) > 0);
         let counts = |&(side, place): &(Side, &Place)| match side {
+            Side::Line | Side::Left | Side::Right
+                if is_any_unclaimed(
+                    self.rows.lines.rivals_between(&row.anchor.bytes, &place.bytes),
+                    element,
+                ) =>
+            {
+                false
+            }
             Side::Line => leaf.is_wordy || row.neighbours.len() > 1 || self.is_in_usual_cell(leaf, place),
             // Were each value taken from a neighbour, the element at one end would have none.
             Side::Left | Side::Right => {
@@ -128,10 +136,11 @@ impl<'a> Votes<'a> {
             }
         };
         let own = row.reach(leaf).into_iter().filter(counts).map(|(_, place)| place);
-        // What all elements of a line have in common is said once.
+        // What all elements of a line have in common may be said once, before them.
         let is_common = row.neighbours.len() > 1
             && count(Vote::Gives(row.anchor.line, leaf.value)) >= row.neighbours.len();
-        own.chain(leaf.in_line(row.anchor.line).first().filter(|_| is_common)).collect()
+        let is_before = |place: &&Place| is_common && place.bytes.start < row.neighbours[0].bytes.start;
+        own.chain(leaf.in_line(row.anchor.line).first().filter(is_before)).collect()
     }
 
     fn goes_below(&self, leaf: &Leaf) -> bool {
@@ -146,23 +155,22 @@ impl<'a> Votes<'a> {
         (2 * below > all && below > in_line) || (leads == 0 && (below > in_line || below >= SEVERAL))
     }
 
-    /// False where as many rows of this width have the field in a cell in which this row has another value.
+    /// False where as many rows of this width have the field in a cell in which this row has another figure.
     fn is_in_usual_cell(&self, leaf: &Leaf, place: &Place) -> bool {
         let Some(own) = self.cell(place) else { return true };
         let votes = |cell| self.count(leaf, Vote::Cell(cell));
         let has_value =
             |cell| leaf.in_line(place.line).iter().take(MOST_PLACES).any(|it| self.cell(it) == Some(cell));
-        let mut cells = (0..own.of.min(MOST_PLACES)).map(|from_right| Cell { from_right, ..own });
+        let mut cells = self.rows.lines.cells_with_figures(place.line).take(MOST_PLACES);
         cells.all(|cell| votes(cell) < votes(own).max(1) || (votes(cell) == votes(own) && has_value(cell)))
     }
 
-    /// Whether a figure like that at `place` comes earlier in the row, and no leaf accounts for it.
+    /// Whether a line like that of `place` comes earlier in the row, or a figure like it that no leaf accounts for.
     fn has_nearer_figure(&self, place: &Place, element: &Element, row: &Row) -> bool {
-        let lines = row.anchor.line..place.line;
-        let places =
-            element.leaves.iter().flat_map(|leaf| leaf.in_lines(lines.clone()).iter().take(MOST_PLACES));
-        let mut figures = self.rows.lines.figures_like(place.bytes.clone(), lines.clone());
-        figures.any(|figure| !places.clone().any(|taken| taken.bytes.contains(&figure)))
+        let (lines, earlier) = (self.rows.lines, row.anchor.line..place.line);
+        let (is_bare, mut between) = (lines.fills_cell(place.line, &place.bytes), earlier.clone());
+        (between.any(|line| lines.look_alike(line, place.line)) && (!is_bare || self.cell(place).is_some()))
+            || is_any_unclaimed(lines.figures_like(place.bytes.clone(), earlier), element)
     }
 
     fn is_in_other_rows(&self, leaf: &Leaf, own: &Row) -> bool {
@@ -181,4 +189,12 @@ fn nearest<'p>(leaf: &Leaf<'p>, anchor: &Place) -> &'p Place {
     let after = leaf.places.partition_point(|place| place.line < anchor.line);
     let neighbours = leaf.places[after.saturating_sub(1)..].iter().take(2);
     neighbours.min_by_key(|place| place.line.abs_diff(anchor.line)).unwrap_or(&leaf.places[0])
+}
+
+fn is_any_unclaimed(figures: impl IntoIterator<Item = usize>, element: &Element) -> bool {
+    let has = |leaf: &Leaf, figure: usize| {
+        let next = leaf.places.get(leaf.places.partition_point(|place| place.bytes.end <= figure));
+        next.is_some_and(|place| place.bytes.contains(&figure))
+    };
+    figures.into_iter().any(|figure| !element.leaves.iter().any(|leaf| has(leaf, figure)))
 }
