@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import pathlib
 import re
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -37,13 +41,27 @@ def _quoted(value: Any) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
+class _SavedBytes(os.PathLike[str]):
+    """The bytes of a document as a file, which lasts as long as this does."""
+
+    def __init__(self, content: bytes):
+        self._folder = tempfile.mkdtemp()
+        weakref.finalize(self, shutil.rmtree, self._folder)
+        pathlib.Path(self).write_bytes(content)
+
+    def __fspath__(self) -> str:
+        return os.path.join(self._folder, "document")
+
+
 def row_and_options(
-    record: object, source: Path | None, text: str | None, reply: Mapping[str, Any]
+    record: object, source: Path | bytes | None, text: str | None, reply: Mapping[str, Any]
 ) -> tuple[dict[str, object], dict[str, Any]]:
     """What `evaluate` takes to check one record."""
     if (source is None) == (text is None):
         raise InputError("give either the path of the document, or its `text`")
-    if isinstance(source, str) and _is_text(source):
+    if isinstance(source, bytes | bytearray | memoryview):
+        source = _SavedBytes(bytes(source))
+    elif isinstance(source, str) and _is_text(source):
         source, text = None, source
     rows = {"reply": "$.reply", "source": "document"}
     mapping = {"rows": rows, "reply": {"shape": "record", "quote": "$", **reply}}

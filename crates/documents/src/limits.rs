@@ -6,7 +6,7 @@ pub const PAGES: usize = 10_000;
 /// Of one stream of a PDF, or one part of a DOCX.
 pub const UNPACKED_BYTES: usize = 128 * MIB;
 pub const TEXT_BYTES: usize = 64 * MIB;
-/// A page of text takes about 50,000 steps.
+/// A page of text takes about 70,000 steps.
 pub const PAGE_STEPS: usize = 5_000_000;
 pub const DOCUMENT_STEPS: usize = 500_000_000;
 /// Of one image.

@@ -52,14 +52,15 @@ impl Page {
         if !canvas.rules.is_empty() {
             hidden.extend(sight::take_struck(&mut seen, &canvas.rules));
         }
-        let mut pieces = joining::pieces(&seen);
+        let (mut pieces, hidden) = (joining::pieces(&seen), joining::pieces(&hidden));
+        budget.keep(canvas.glyphs.len(), pieces.len() + hidden.len());
         let line_numbers = margins::take_line_numbers(&mut pieces);
         Ok(Self {
             bounds: canvas.page,
             rows: rows::of(columns::in_reading_order(pieces), &canvas.rules, canvas.page),
             blocks: Vec::new(),
             line_numbers,
-            hidden: joining::pieces(&hidden),
+            hidden,
             unread: if lacks_font {
                 Some(Cause::UnmappedFont)
             } else {

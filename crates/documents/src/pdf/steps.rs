@@ -16,6 +16,7 @@ use crate::map::Cause;
 
 /// A glyph or a saved state takes memory, and so counts as several steps.
 const HEAVY_STEP: usize = 10;
+const PIECE_STEPS: usize = 200;
 /// Instructions this short cannot pass the limit of a page, and count as one step a byte.
 const SHORT: usize = PAGE_STEPS / HEAVY_STEP;
 /// hayro draws no form that lies deeper.
@@ -28,6 +29,11 @@ pub struct Budget(AtomicUsize);
 impl Budget {
     pub fn check(&self) -> Result<(), Error> {
         if self.0.load(Ordering::Relaxed) > DOCUMENT_STEPS { Err(Error::TooManySteps) } else { Ok(()) }
+    }
+
+    /// Counts what a page turned out to hold, all of which is kept until the last page is read.
+    pub fn keep(&self, glyphs: usize, pieces: usize) {
+        self.0.fetch_add(glyphs * HEAVY_STEP + pieces * PIECE_STEPS, Ordering::Relaxed);
     }
 
     /// The instructions of a page, once it is known that drawing them ends soon.
