@@ -81,7 +81,7 @@ fn starts_with_figure(text: &str) -> bool {
 
 fn lines(text: &str, place: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
     text[place.clone()]
-        .split_inclusive('\n')
+        .split_inclusive(['\n', '\r'])
         .scan(place.start, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
 }
 
