@@ -129,11 +129,7 @@ impl<'a> Event<'a> {
             Kind::Source => {
                 let source = SourceBody::check(&members, &fields, folders)?;
                 let at = at.map(|at| at.to_string()).unwrap_or_default();
-                let (content, stored) = (HEXLOWER.encode(&source.content), source.stored_reading(&members));
-                (
-                    identity::of_texts([&*content, &at].into_iter().chain(stored.as_deref())),
-                    Body::Source(source),
-                )
+                (identity::of_texts([&*HEXLOWER.encode(&source.content), &at]), Body::Source(source))
             }
             Kind::Request => {
                 fields.extend(object.has("args").then(|| ("args".into(), members.get("args").to_text())));

@@ -57,12 +57,6 @@ impl<'a> SourceBody<'a> {
         Ok(Self { id, revision, kind, file, text, content })
     }
 
-    /// Two readings of one document do not conflict, but a log that stores one is another log.
-    pub fn stored_reading(&self, members: &Members) -> Option<String> {
-        self.text.document().filter(|document| document.is_stored)?;
-        Some(hex_sha256(format!("{}{}", members.get(DOCUMENT), members.get("text")).as_bytes()))
-    }
-
     /// Makes `event` need no file: a log may be written anywhere, so it takes the texts with it.
     pub fn store_in<'e>(&'e self, event: &mut Json<'e>) {
         ["path", "text", "base64", "sha256"].into_iter().for_each(|name| event.remove(name));

@@ -60,7 +60,7 @@ fn each_question_is_a_row_and_those_that_settle_most_come_first() {
     let rows = filled(&project(), &[]);
     assert_eq!(
         rows[0].join(" "),
-        "id question passage allowed answer reason settles claims name key cause correction corrected_quote"
+        "id question passage allowed answer reason settles claims name key cause correction corrected_quote document page"
     );
     assert_eq!(
         rows[1][1..9],

@@ -167,7 +167,9 @@ fn a_citation_is_a_claim_that_its_cited_text_must_bear_out() {
     let positions: Vec<_> =
         project.verdicts(CITATIONS).values().map(|row| row["fields"]["cited_position"].clone()).collect();
     assert_eq!(Value::from(positions), json!(["right", "right", "wrong", "right", null, null]));
-    project.run(&[&["eval"], CITATIONS].concat()).says(&["does not hold its `cited_text`", "`--sources`"]);
+    project
+        .run(&[&["eval"], CITATIONS].concat())
+        .says(&["does not hold its `cited_text`", "`scan.pdf` is not at hand"]);
 
     project.write("texts/scan.txt", "Page two. The keys were handed over.");
     assert_eq!(statuses(&project, &[CITATIONS, &["--sources", "texts"]].concat())[4], "accepted");

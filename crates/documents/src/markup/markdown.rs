@@ -32,7 +32,7 @@ pub fn read(text: &str, found: &mut Map) -> Vec<Range<usize>> {
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => code.push(place),
             Event::Start(Tag::Strikethrough) if own.starts_with("~~") => {
-                remove_ends(found, &place, 2, 2);
+                // Its marks stay, so no quote reads on past it: in plain text they may mean something else.
                 found.hidden.push(bytes(place.start + 2..place.end - 2));
             }
             Event::Start(
