@@ -49,13 +49,18 @@ impl Database {
 
     /// The relation that a person means by `name`.
     pub(crate) fn relation(&self, name: &str) -> Result<RelationId, Error> {
-        self.program().find(name).ok_or_else(|| {
-            let hint = nearest(name, self.program().names()).map(|near| format!("; did you mean `{near}`?"));
-            Error::new(
-                ErrorKind::NotFound,
-                format!("there is no relation `{name}`{}", hint.unwrap_or_default()),
-            )
-        })
+        let message = match self.program().find(name) {
+            Some(id) if !self.program().relations[id].is_test() => return Ok(id),
+            Some(_) => {
+                format!("`{name}` is a test, which keeps no rows; `explain` tries it on values that you give")
+            }
+            None => {
+                let hint =
+                    nearest(name, self.program().names()).map(|near| format!("; did you mean `{near}`?"));
+                format!("there is no relation `{name}`{}", hint.unwrap_or_default())
+            }
+        };
+        Err(Error::new(ErrorKind::NotFound, message))
     }
 
     /// A row for each key that the log speaks of, those with an answer first, and how many those are.
@@ -81,7 +86,7 @@ impl Rows {
     pub fn columns(&self) -> impl ExactSizeIterator<Item = (&str, &'static str)> {
         self.declared().columns.iter().map(|column| {
             let ty = match column.ty {
-                Type::Text | Type::OneOf(_) => "text",
+                Type::Text | Type::OneOf(_) | Type::Pattern => "text",
                 Type::Int => "int",
                 Type::Decimal => "decimal",
                 Type::Time => "time",

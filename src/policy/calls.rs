@@ -55,10 +55,15 @@ fn call_fault(call: &Relation) -> Option<String> {
     {
         return Some(format!("`tool` names `{{{stray}}}`, but the call has {}", listed(call.column_names())));
     }
-    if let Some(other) = call.clause("expects").filter(|expects| !["claims", "data"].contains(expects)) {
+    if let Some(other) =
+        call.clause("expects").filter(|expects| !["claims", "data", "source"].contains(expects))
+    {
         return Some(format!(
-            "a call expects `claims` or `data`, not `{other}`; an answer needs a `question`"
+            "a call expects `claims`, `data` or a `source`, not `{other}`; an answer needs a `question`"
         ));
+    }
+    if call.clause("expects") == Some("source") && call.columns.is_empty() {
+        return Some("a call that expects a source needs a first column, which names that source".into());
     }
     call.columns.iter().find_map(|column| match (column.name.as_str(), &column.ty) {
         ("attempt", Type::Int) => None,

@@ -8,7 +8,7 @@ use datalog::check::{Program, RelationId, RuleId};
 use datalog::engine::Prover;
 use datalog::syntax::{RuleFile, Span};
 
-use super::mutants::{Mutant, mutants, replace};
+use super::mutants::{Mutant, Removed, mutants, replace};
 use super::proofs::pack_name;
 use super::trial::Trial;
 use crate::policy::{HEADS, proposers};
@@ -51,29 +51,33 @@ impl Coverage {
     /// Runs trials that pass under the mutants that no earlier suite noticed.
     pub(super) fn add(&mut self, program: &Program, is_tested: &[bool], trials: &[Trial]) {
         let watchers: Vec<Watcher> = trials.iter().map(Watcher::new).collect();
-        for (id, rule) in program.rules.iter().enumerate() {
+        let ids = Vec::from_iter(0..program.rules.len());
+        for ways in ids.chunk_by(|&one, &next| program.rules[one].span == program.rules[next].span) {
+            let rule = &program.rules[ways[0]];
             if !is_tested[rule.span.file] || rule.body.iter().all(|literal| literal.is_implicit) {
                 continue;
             }
-            let (exempt, mutants): (Vec<Mutant>, Vec<Mutant>) = mutants(rule, program)
+            let (exempt, mutants): (Vec<Mutant>, Vec<Mutant>) = mutants(ways, program)
                 .into_iter()
                 .partition(|mutant| is_only_for_speed(mutant.span, program));
             let rules = &mut self.file(program.files.of(rule.span)).rules;
             let known = rules
                 .entry(rule.span.start)
-                .or_insert_with(|| RuleCoverage::new(program, id, &mutants, exempt.len()));
+                .or_insert_with(|| RuleCoverage::new(program, ways[0], &mutants, exempt.len()));
             let watching = watchers.iter().filter(|watcher| watcher.provers_of(rule.head).next().is_some());
-            let (firing, idle): (Vec<&Watcher>, Vec<&Watcher>) =
-                watching.partition(|watcher| watcher.provers_of(rule.head).any(|prover| prover.fires(id)));
-            let is_noticed = |watchers: &[&Watcher], rule| {
-                let mutant = Arc::new(replace(program, id, rule));
+            let (firing, idle): (Vec<&Watcher>, Vec<&Watcher>) = watching.partition(|watcher| {
+                watcher.provers_of(rule.head).any(|prover| ways.iter().any(|&id| prover.fires(id)))
+            });
+            let is_noticed = |watchers: &[&Watcher], changes| {
+                let mutant = Arc::new(replace(program, changes));
                 watchers.iter().any(|watcher| watcher.trial.notices(&mutant))
             };
             known.has_fired |= !firing.is_empty();
-            known.whole.is_noticed = known.whole.is_noticed || is_noticed(&firing, None);
+            known.whole.is_noticed =
+                known.whole.is_noticed || is_noticed(&firing, ways.iter().map(|&id| (id, None)).collect());
             let all = [firing, idle].concat();
             for (part, mutant) in known.conditions.iter_mut().zip(mutants) {
-                part.is_noticed = part.is_noticed || is_noticed(&all, Some(mutant.rule));
+                part.is_noticed = part.is_noticed || is_noticed(&all, mutant.changes);
             }
         }
     }
@@ -118,9 +122,12 @@ impl RuleCoverage {
         let (files, rule) = (&program.files, &program.rules[id]);
         let part = |span: Span, text: String| Part { line: files.line(span), text, is_noticed: false };
         let condition = |mutant: &Mutant| {
-            let column =
-                mutant.column.as_ref().map(|column| format!("the `{column}` in ")).unwrap_or_default();
-            part(mutant.span, format!("{column}`{}`", files.excerpt(mutant.span)))
+            let what = match &mutant.part {
+                Removed::Condition => String::new(),
+                Removed::Constant(column) => format!("the `{column}` in "),
+                Removed::Alternative => "the alternative ".to_owned(),
+            };
+            part(mutant.span, format!("{what}`{}`", files.excerpt(mutant.span)))
         };
         let written = files.excerpt(rule.span);
         let head = written.split(":-").next().unwrap_or_default().trim();

@@ -9,6 +9,7 @@ mod command;
 mod config;
 mod documents;
 mod endpoint;
+mod fetched;
 mod function;
 mod gate;
 mod group;

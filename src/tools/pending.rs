@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 use words::counted;
 
 use super::config::{Tool, Tools, Way};
+use super::fetched::{MAKES_SOURCE, source_id};
 use super::{chat, judging};
 use crate::files::Json;
 use crate::import::Shape;
@@ -31,7 +32,9 @@ pub struct Pending<'t> {
     /// What its question `shows`.
     context: Option<Json<'static>>,
     pub question: Option<QuestionKey>,
-    name: String,
+    pub name: String,
+    /// The id of the source that its reply becomes.
+    pub makes_source: Option<String>,
     pub expects: String,
     attempt: u32,
     retry_of: String,
@@ -98,7 +101,8 @@ impl<'t> Pending<'t> {
         let (name, expects, retry_of) =
             (declared.name.clone(), expects.into(), args.get("retry_of").text().into());
         let (id, row, context, question) = (String::new(), args.clone(), None, None);
-        Self { id, tool, row, args, context, question, name, expects, attempt, retry_of }.identified()
+        Self { id, tool, row, args, context, question, name, makes_source: None, expects, attempt, retry_of }
+            .identified()
     }
 
     fn of_call(declared: &Relation, args: &Json, tools: &'t Tools) -> Result<Self, Error> {
@@ -107,6 +111,7 @@ impl<'t> Pending<'t> {
         let tool = tools.find(&fill(named, &cells)).map_err(Error::input)?;
         let mut call =
             Self::new(declared, declared.clause("expects").unwrap_or("claims"), tool, args.owned());
+        call.makes_source = source_id(declared, args, tool)?;
         // A column that chooses the tool is nothing for the tool to read.
         let choosing = declared.column_names().filter(|column| named.contains(&format!("{{{column}}}")));
         choosing.for_each(|column| call.row.remove(column));
@@ -118,6 +123,11 @@ impl<'t> Pending<'t> {
         let [args, row] = [None, context.as_ref()].map(|context| judging::row(question, context, database));
         let asked = Self::new(question.declared(database), "answer", tool, args);
         Self { question: Some(question.clone()), row, context, ..asked }
+    }
+
+    /// To rules and to readers of a log, a reply that becomes a source is data.
+    pub fn reads_as(&self) -> &str {
+        if self.makes_source.is_some() { "data" } else { &self.expects }
     }
 
     fn again(self, earlier: &str, attempt: u32) -> Self {
@@ -161,7 +171,8 @@ impl<'t> Pending<'t> {
             (CALL, self.name.as_str().into()),
             ("tool", self.tool.name.as_str().into()),
             ("model", self.tool.settings.get("model").borrowed()),
-            ("expects", self.expects.as_str().into()),
+            ("expects", self.reads_as().into()),
+            (MAKES_SOURCE, self.makes_source.as_deref().into()),
             ("inputs", input.has("source").then(|| Json::List(vec![input])).into()),
             ("subject", cell("subject")),
             ("prompt", Json::filled(self.row.get("prompt").text())),

@@ -9,6 +9,7 @@ use std::sync::mpsc::channel;
 use hashbrown::HashSet;
 
 use super::config::{Tool, Way};
+use super::fetched::{source_event, unwritten_sources};
 use super::pending::Pending;
 use super::receipt::{Returned, interrupted};
 use super::{chat, command, group};
@@ -116,7 +117,7 @@ impl Session {
         Ok(())
     }
 
-    /// A call's receipt, and a judge's answer.
+    /// A call's receipt, and the answer or the source that its reply becomes.
     fn events(&mut self, request: &Pending, returned: Returned, database: &Database) -> Vec<Json<'static>> {
         let (returned, at) = (returned.redacted(&self.secrets), now());
         if returned.is_unusable {
@@ -125,7 +126,7 @@ impl Session {
         let has_succeeded = returned.response.status == ReceiptStatus::Succeeded;
         // It was checked before the call.
         let shape = request.shape().unwrap_or_default();
-        let receipt = returned.event(&request.id, &request.expects, shape.as_ref(), &at);
+        let receipt = returned.event(&request.id, request.reads_as(), shape.as_ref(), &at);
         let said = Said {
             request: &request.id,
             tool: &request.tool.name,
@@ -134,11 +135,13 @@ impl Session {
         };
         let question = request.question.as_ref().filter(|_| has_succeeded);
         let answer = question.and_then(|question| said.answer_to(question, database));
-        [receipt].into_iter().chain(answer).collect()
+        let source = request.makes_source.as_ref().filter(|_| has_succeeded && !said.reply.is_empty());
+        let source = source.map(|id| source_event(id, &request.name, said.reply, &at));
+        [receipt].into_iter().chain(answer).chain(source).collect()
     }
 
-    /// Closes what an earlier run left open: a request without its receipt, or a judge's receipt without
-    /// its answer. Gives how many calls were in flight.
+    /// Closes what an earlier run left open: a request without its receipt, or a receipt without its
+    /// answer or source. Gives how many calls were in flight.
     pub fn close_earlier(&mut self, database: &Database) -> Result<usize, Error> {
         let (log, now) = (database.log(), now());
         // Other requests may well be waiting for a batch.
@@ -161,7 +164,7 @@ impl Session {
         });
         let answers: Vec<Json> = answers.collect();
         let count = receipts.len();
-        self.ledger.append(&[receipts, answers].concat()).map(|()| count)
+        self.ledger.append(&[receipts, answers, unwritten_sources(own(), log)].concat()).map(|()| count)
     }
 }
 

@@ -112,3 +112,21 @@ fn a_rule_that_proposes_claims_is_covered_through_their_verdicts() {
     let scenario = "tables.edge = [['a', 'b'], ['a', 'c']]\ntables.closed = ['c']\nexpect.next = 'accepted'";
     assert_eq!(coverage(&[rules, OPEN_PATHS].concat(), &[scenario]), ["2 of 2 rules, 1 of 1 condition"]);
 }
+
+#[test]
+fn each_alternative_needs_a_scenario_and_what_they_share_needs_one_in_all() {
+    let rules = "path(A, B) :- (edge(A, B) or edge(B, A)), not closed(B).";
+    let one_way = "tables.edge = [['a', 'b']]\ntables.closed = ['a']\nrows.path = [['a', 'b']]";
+    let gap = "line 2: no scenario fails without the alternative `edge(B, A)`";
+    assert_eq!(coverage(rules, &[one_way]), ["1 of 1 rule, 2 of 3 conditions", gap]);
+    let other_way = "tables.edge = [['a', 'b']]\ntables.closed = ['b']\nrows.path = [['b', 'a']]";
+    assert_eq!(coverage(rules, &[one_way, other_way]), ["1 of 1 rule, 3 of 3 conditions"]);
+}
+
+#[test]
+fn the_conditions_of_a_test_count() {
+    let rules =
+        "path(A, B) :- edge(A, B), open(B).\nopen(B) :- not closed(B), B != \"\". test open(node: text).";
+    let gap = r#"line 3: no scenario fails without `B != ""`"#;
+    assert_eq!(coverage(rules, &[ONE_EDGE, CLOSED_EDGE]), ["2 of 2 rules, 2 of 3 conditions", gap]);
+}

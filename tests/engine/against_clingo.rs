@@ -42,7 +42,9 @@ fn answer_set(program: &Program) -> BTreeSet<String> {
         text.extend(relation.facts.iter().map(|row| atom(id, row) + ".\n"));
     }
     for rule in &program.rules {
-        text += &format!("{} :- {}.\n", atom(rule.head, &rule.terms), body(&rule.body));
+        text.extend(
+            rule.ways().iter().map(|way| format!("{} :- {}.\n", atom(rule.head, &rule.terms), body(way))),
+        );
     }
     let arguments = ["-m", "clingo", "--models=0", "--verbose=0", "--warn=none"];
     let run = Run::of(

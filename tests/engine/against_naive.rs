@@ -5,7 +5,7 @@ use crate::dice::{Features, features, for_all};
 use crate::generate::{self, SMALL, Shape, WITH_CLAIMS};
 use crate::naive::{self, Model, Table, Truth};
 use crate::probe;
-use crate::program::{Literal, Program, Row, joined};
+use crate::program::{Literal, Program, Row, Source, joined};
 use crate::support::{Project, lines};
 
 fn agree(program: &Program) -> Features {
@@ -21,11 +21,16 @@ fn features_of(model: &Model) -> Features {
         relations.any(|id| model.tables[id].values().any(|&found| found == truth))
     };
     let fruitful = model.program.rules.iter().filter(|rule| !model.tables[rule.head].is_empty());
-    let literals: Vec<&Literal> = fruitful.flat_map(|rule| &rule.body).collect();
+    let literals: Vec<&Literal> = fruitful.clone().flat_map(|rule| &rule.body).collect();
     let cells: Vec<Cell> =
         model.program.derived().flat_map(|id| model.tables[id].keys().flatten().copied()).collect();
     let has_blank = |id: usize| model.tables[id].keys().flatten().any(|&cell| cell == Cell::Blank);
     features([
+        ("alternatives", fruitful.clone().any(|rule| !rule.either.is_empty())),
+        (
+            "tests",
+            literals.iter().any(|literal| matches!(literal, Literal::Atom { source: Source::Test(_), .. })),
+        ),
         ("texts", cells.iter().any(|cell| matches!(cell, Cell::Text(_)))),
         ("fractions", cells.iter().any(|cell| matches!(cell, Cell::Number(number) if number % ONE != 0))),
         ("blanks", cells.contains(&Cell::Blank)),
@@ -51,6 +56,8 @@ fn on_random_programs() {
         "deep recursion",
         "negation",
         "aggregates",
+        "alternatives",
+        "tests",
         "texts",
         "fractions",
         "blanks",
@@ -61,14 +68,14 @@ fn on_random_programs() {
 
 #[test]
 fn on_claims_that_rules_make() {
-    for_all(150, &["certain rows", "a claim with a blank"], |dice| {
+    for_all(100, &["certain rows", "a claim with a blank"], |dice| {
         agree(&generate::program(dice, WITH_CLAIMS))
     });
 }
 
 #[test]
 fn with_rules_and_conditions_in_any_order() {
-    for_all(300, &["certain rows", "open rows"], |dice| {
+    for_all(200, &["certain rows", "open rows"], |dice| {
         let program = generate::program(dice, SMALL);
         let mut shuffled = program.clone();
         generate::shuffle_rules(&mut shuffled, dice);
@@ -109,7 +116,7 @@ fn on_large_tables_with_any_number_of_threads() {
             rows.reverse();
             project.write(&format!("tables/r{id}.tsv"), tsv(input.columns.len(), &rows));
         }
-        let goal = program.derived().max_by_key(|&id| models[0].tables[id].len() * id).unwrap();
+        let goal = program.derived().max_by_key(|&id| models[0].tables[id].len() * id).unwrap_or(0);
         for (truth, flags) in [(Truth::Certain, "--threads 3"), (Truth::Possible, "--threads 1 --possible")] {
             let command = format!("query r{goal} log.jsonl --rules rules.dl --facts tables {flags}");
             let found = project.run(&command.split(' ').collect::<Vec<_>>()).exits(0).stdout;

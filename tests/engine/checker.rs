@@ -59,7 +59,7 @@ pub fn check(
     Ok(checker.seen)
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     /// Checks one step, and gives the row that it rests on.
     fn condition(&mut self, literal: &Literal, bindings: &Bindings, step: &Step) -> Checked<Option<Fact>> {
         let (Some(claimed), values) = (truth(step), &bindings.values) else { return Ok(None) };
@@ -80,8 +80,11 @@ impl<'a> Checker<'a> {
         let (of_row, fits) =
             (claimed.negated_if(is_negated), |row: &Row| naive::unify(terms, row, values).is_some());
         match source {
-            Source::Relation(id) if of_row == Truth::False => self.attempts(id, step).map(|()| None),
-            Source::Relation(id) => {
+            Source::Relation(id) | Source::Test(id) if of_row == Truth::False => {
+                self.attempts(id, step).map(|()| None)
+            }
+            Source::Relation(id) | Source::Test(id) => {
+                self.note("a test", source == Source::Test(id));
                 let fact = self.fact(id, step);
                 require(fits(&fact.1), "a row does not fit its condition")?;
                 self.note("a negated row", is_negated);
@@ -112,7 +115,12 @@ impl<'a> Checker<'a> {
     /// A result that is shown must be the right one, and the terms that are shown must add up to it.
     fn aggregate(&mut self, aggregate: &Aggregate, values: &Values, step: &Step) -> Checked<()> {
         self.note("an aggregate", true);
-        if let Some(shown) = step.note.as_ref().and_then(|note| note.strip_prefix("it comes to ")) {
+        if let Some(shown) = step
+            .note
+            .as_ref()
+            .and_then(|note| note.strip_prefix("it comes to "))
+            .filter(|_| !["mean", "join"].contains(&aggregate.fold))
+        {
             let shown = shown.split(", with").next().unwrap();
             let (result, terms) = shown.split_once(" = ").unwrap_or((shown, "…"));
             let is_right = matches!(self.model.results(aggregate, values), Results::OneOf(all) if all[0].literal() == result);
@@ -175,11 +183,14 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn application(&self, relation: usize, application: &Application) -> Checked<(&'a Rule, Bindings)> {
+    fn application(&self, relation: usize, application: &Application) -> Checked<(Rule, Bindings)> {
         let line: usize = application.at.rsplit(':').next().unwrap().parse().unwrap();
         let rule = &self.model.program.rules[line - 1];
-        let is_cited = rule.head == relation && rule.body.len() == application.conditions.len();
-        require(is_cited, "a rule is not the one that is cited")?;
+        let body = rule
+            .ways()
+            .into_iter()
+            .find(|way| rule.head == relation && way.len() == application.conditions.len());
+        let rule = Rule { body: body.ok_or("a rule is not the one that is cited")?, ..rule.clone() };
         let mut bindings = Bindings::default();
         for (name, value) in &application.values {
             let variable = name[1..].parse().unwrap();

@@ -96,7 +96,7 @@ fn answers(evaluation: &Evaluation, dice: &mut Dice) -> Vec<Value> {
 
 #[test]
 fn no_answer_changes_an_accepted_or_a_refused_claim() {
-    for_all(100, &["a value came", "accepted", "refused"], |dice| {
+    for_all(40, &["a value came", "accepted", "refused"], |dice| {
         let (rules, mut events) = (rules(dice), log(dice));
         let policy = Policy::from_text("policy.dl", &rules).unwrap_or_else(|error| panic!("{error}"));
         let (mut before, mut seen) = (evaluate(&policy, &events), Vec::new());

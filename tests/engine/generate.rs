@@ -16,7 +16,7 @@ pub struct Shape {
     pub most_facts: usize,
     /// Whether there are questions, and divisors that may be zero.
     pub is_three_valued: bool,
-    /// Whether there are texts and fractions.
+    /// Whether there is what clingo lacks: texts, fractions, named tests and more functions.
     pub is_typed: bool,
     /// Whether rules make claims, and others read them.
     pub has_claims: bool,
@@ -41,7 +41,7 @@ impl Shape {
 }
 
 fn relation(columns: Vec<Kind>, level: usize, is_open: bool) -> Relation {
-    Relation { columns, level, is_open, facts: Vec::new() }
+    Relation { columns, level, is_open, is_test: false, facts: Vec::new() }
 }
 
 pub fn program(dice: &mut Dice, shape: Shape) -> Program {
@@ -57,8 +57,11 @@ pub fn program(dice: &mut Dice, shape: Shape) -> Program {
     let mut level = 1 + usize::from(shape.has_claims);
     relations.extend(dice.several(2, 5 - usize::from(shape.has_claims), |dice| {
         let (arity, is_open) = (dice.pick(&[2, 1, 2, 2, 1, 3, 0]), shape.has_claims || dice.one_in(2));
-        let relation = relation(columns(dice, arity), level, shape.is_three_valued && is_open);
-        level += usize::from(dice.one_in(2));
+        let is_test = shape.is_typed && dice.one_in(6);
+        level += usize::from(is_test);
+        let relation =
+            Relation { is_test, ..relation(columns(dice, arity), level, shape.is_three_valued && is_open) };
+        level += usize::from(is_test || dice.one_in(2));
         relation
     }));
     let mut program = Program { relations, rules: Vec::new(), answers: Vec::new(), claimed };
@@ -92,7 +95,12 @@ fn paths(dice: &mut Dice, shape: Shape, mut relations: Vec<Relation>) -> Program
             let terms = vec![node(0), Term::Constant(Cell::Text(ANSWERS[0]))];
             body.push(Literal::Atom { source: Source::Question(0), terms, is_negated: true });
         }
-        rules.push(Rule { head: INPUTS + nth % 2, terms: vec![node(0), node(steps.len())], body });
+        rules.push(Rule {
+            head: INPUTS + nth % 2,
+            terms: vec![node(0), node(steps.len())],
+            body,
+            either: Vec::new(),
+        });
     }
     let answers = dice.several(0, if is_open { 8 } else { 0 }, |dice| answer(dice, shape));
     let mut program = Program { relations, rules, answers, claimed: None };
@@ -126,6 +134,7 @@ pub fn shuffle_rules(program: &mut Program, dice: &mut Dice) {
     dice.shuffle(&mut program.rules);
     for rule in &mut program.rules {
         dice.shuffle(&mut rule.body);
+        dice.shuffle(&mut rule.either);
         for literal in &mut rule.body {
             if let Literal::Aggregate(aggregate) = literal {
                 dice.shuffle(&mut aggregate.body);

@@ -61,11 +61,13 @@ pub fn evaluate(program: &Program) -> Result<Model<'_>, Stopped> {
     let given =
         |relation: &Relation| relation.facts.iter().map(|row| (row.clone(), Truth::Certain)).collect();
     let mut model = Model { program, tables: program.relations.iter().map(given).collect(), passes: 0 };
-    for level in 1..program.relations.len() {
+    for level in program.derived().map(|id| program.relations[id].level).collect::<BTreeSet<_>>() {
         for pass in 1.. {
             let mut next = model.tables.clone();
             for rule in program.rules.iter().filter(|rule| program.relations[rule.head].level == level) {
-                for Way { values, truth, waits } in model.solve(&rule.body, Values::new()) {
+                for Way { values, truth, waits } in
+                    rule.ways().iter().flat_map(|body| model.solve(body, Values::new()))
+                {
                     let row = row(&rule.terms, &values);
                     if row.contains(&Cell::Blank) && !waits {
                         return Err(Stopped);
@@ -125,6 +127,15 @@ impl Model<'_> {
             None => test(Truth::Possible),
         };
         let mut ways = match literal {
+            Literal::Atom { source: Source::Test(id), terms, is_negated } => {
+                let (arguments, mut surest) = (row(terms, values), Truth::False);
+                for rule in self.program.rules.iter().filter(|rule| rule.head == *id) {
+                    let given = unify(&rule.terms, &arguments, &Values::new()).unwrap();
+                    let ways = rule.ways().into_iter().flat_map(|body| self.solve(&body, given.clone()));
+                    surest = ways.map(|way| way.truth).fold(surest, Truth::max);
+                }
+                test(surest.negated_if(*is_negated))
+            }
             Literal::Atom { source, terms, is_negated } => {
                 let asked = self.rows(*source, terms.first().and_then(|key| value(*key, values)));
                 let table = if let Source::Relation(id) = source { &self.tables[*id] } else { &asked };
@@ -194,6 +205,13 @@ impl Model<'_> {
             "count" => (certain..=tuples.len()).map(Cell::whole).collect(),
             _ if certain < tuples.len() => return Results::Unknown,
             "sum" => vec![Cell::Number(firsts.map(Cell::hundredths).sum())],
+            "mean" => Vec::from_iter(
+                firsts.map(Cell::hundredths).sum::<i64>().checked_div(certain as i64).map(Cell::Number),
+            ),
+            "join" => {
+                let in_order: BTreeSet<_> = tuples.keys().map(|tuple| (&tuple[1..], tuple[0])).collect();
+                vec![Cell::text(joined(in_order.iter().map(|(_, first)| first), "-"))]
+            }
             "min" => firsts.min().into_iter().collect(),
             _ => firsts.max().into_iter().collect(),
         })
@@ -235,7 +253,7 @@ pub fn settled(program: &Program, question: usize, key: Cell) -> Option<&'static
 }
 
 fn is_table(literal: &Literal) -> bool {
-    matches!(literal, Literal::Atom { source, is_negated: false, .. } if !matches!(source, Source::Question(_)))
+    matches!(literal, Literal::Atom { source, is_negated: false, .. } if !matches!(source, Source::Question(_) | Source::Test(_)))
 }
 
 pub fn is_ready(literal: &Literal, values: &Values) -> bool {
@@ -244,7 +262,7 @@ pub fn is_ready(literal: &Literal, values: &Values) -> bool {
     let can_bind = |side: &Expr, from: &Expr| matches!(side, Expr::Term(_)) && are_known(&from.terms());
     match literal {
         Literal::Atom { source: Source::Question(_), terms, is_negated: false } => are_known(&terms[..1]),
-        Literal::Atom { is_negated: false, .. } => true,
+        _ if is_table(literal) => true,
         Literal::Number(text, _) => are_known(&[*text]),
         Literal::Compare(left, "=", right) if can_bind(left, right) || can_bind(right, left) => true,
         Literal::Member { item, options, is_negated: false }

@@ -13,7 +13,9 @@ pub const CLAIM: &str = "claim";
 fn run(program: &Program) -> Result<Evaluation, Error> {
     let mut text = program.text();
     // That claim is judged before rules have made any, so it would see other rows than a query does.
-    for (id, relation) in program.relations.iter().enumerate().filter(|_| program.claimed.is_none()) {
+    for (id, relation) in
+        program.relations.iter().enumerate().filter(|(_, it)| program.claimed.is_none() && !it.is_test)
+    {
         let columns = || (0..relation.columns.len()).map(|column| format!("C{column}"));
         let label = format!("concat({id}{})", joined(columns().map(|name| format!(", \" \", {name}")), ""));
         text += &format!("hold(\"{CLAIM}\", {label}) :- r{id}({}).\n", joined(columns(), ", "));
@@ -44,6 +46,9 @@ pub fn evaluate(program: &Program) -> Result<Evaluation, Stopped> {
 pub fn tables(program: &Program) -> Result<Vec<Table>, Stopped> {
     let evaluation = evaluate(program)?;
     let table = |(id, relation): (usize, &Relation)| {
+        if relation.is_test {
+            return Ok(Table::new());
+        }
         let rows = evaluation.query(&format!("r{id}")).map_err(|error| stopped(error, program))?;
         let certain = rows.certain().map(|row| (relation.read(row), Truth::Certain));
         Ok(certain.chain(rows.possible().map(|row| (relation.read(row), Truth::Possible))).collect())

@@ -27,6 +27,8 @@ pub struct Relation {
     pub level: usize,
     /// Whether its rules may depend on a question.
     pub is_open: bool,
+    /// A test is alone on its level, and keeps no rows.
+    pub is_test: bool,
     pub facts: Vec<Row>,
 }
 
@@ -35,6 +37,8 @@ pub struct Rule {
     pub head: usize,
     pub terms: Vec<Term>,
     pub body: Vec<Literal>,
+    /// The alternatives of an `or` after the body, if there is one. They differ in length.
+    pub either: Vec<Vec<Literal>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +60,7 @@ pub enum Source {
     Relation(usize),
     /// The subjects and values, as texts, of the claims that were made from this relation.
     Claims(usize),
+    Test(usize),
     Question(usize),
     Answered(usize),
 }
@@ -127,11 +132,21 @@ impl Program {
         let mut text = String::new();
         for rule in &self.rules {
             let body = rule.body.iter().map(|literal| literal.text(has_worlds));
+            let branch =
+                |all: &Vec<Literal>| joined(all.iter().map(|literal| literal.text(has_worlds)), ", ");
+            let either = format!("(({}))", joined(rule.either.iter().map(branch), ") or ("));
+            let body = body.chain((!rule.either.is_empty()).then_some(either));
             let body = joined(body.chain(has_worlds.then(|| "world(W)".to_owned())), ", ");
             text += &format!("{} :- {body}.\n", atom(rule.head, &rule.terms, has_worlds));
         }
         for (id, relation) in self.relations.iter().enumerate() {
-            let keyword = if relation.level == 0 { "input" } else { "relation" };
+            let keyword = if relation.level == 0 {
+                "input"
+            } else if relation.is_test {
+                "test"
+            } else {
+                "relation"
+            };
             let kinds = has_worlds.then_some(&Kind::Number).into_iter().chain(&relation.columns);
             let columns = kinds.enumerate().map(|(at, &kind)| format!("c{at}: {}", type_of(kind)));
             text += &format!("{keyword} r{id}({}).\n", joined(columns, ", "));
@@ -158,7 +173,15 @@ impl Program {
     }
 
     pub fn derived(&self) -> impl Iterator<Item = usize> {
-        (0..self.relations.len()).filter(|&id| self.relations[id].level > 0)
+        (0..self.relations.len()).filter(|&id| self.relations[id].level > 0 && !self.relations[id].is_test)
+    }
+}
+
+impl Rule {
+    /// Its body with each of its alternatives.
+    pub fn ways(&self) -> Vec<Vec<Literal>> {
+        let branches = self.either.iter().map(Vec::as_slice).chain(self.either.is_empty().then_some(&[][..]));
+        branches.map(|branch| [&self.body, branch].concat()).collect()
     }
 }
 
@@ -186,7 +209,7 @@ impl Literal {
         match self {
             Self::Atom { source, terms, is_negated } => {
                 let atom = match *source {
-                    Source::Relation(id) => atom(id, terms, has_worlds),
+                    Source::Relation(id) | Source::Test(id) => atom(id, terms, has_worlds),
                     Source::Claims(_) => {
                         format!("claim{{subject: {}, property: \"made\", value: {}}}", terms[0], terms[1])
                     }
@@ -204,6 +227,7 @@ impl Literal {
             }
             Self::Aggregate(Aggregate { fold, tuple, body, comparison, other, .. }) => {
                 let body = joined(body.iter().map(|literal| literal.text(has_worlds)), ", ");
+                let fold = if *fold == "join" { "join(\"-\")" } else { fold };
                 format!("{fold} {{ {} : {body} }} {comparison} {other}", joined(tuple, ", "))
             }
         }

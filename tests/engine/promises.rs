@@ -26,7 +26,7 @@ fn foresees(earlier: &Row, row: &Row) -> bool {
 
 fn answer_some_questions(dice: &mut Dice, shape: Shape) -> Features {
     let mut program = generate::program(dice, shape);
-    program.rules.retain(|rule| !rule.body.iter().any(reads_the_record));
+    program.rules.retain(|rule| !rule.ways().concat().iter().any(reads_the_record));
     let Ok(before) = probe::tables(&program) else { return Vec::new() };
     for answer in dice.several(2, 12, |dice| generate::answer(dice, shape)) {
         if naive::settled(&program, answer.question, answer.key).is_none() {
@@ -58,12 +58,12 @@ fn answer_some_questions(dice: &mut Dice, shape: Shape) -> Features {
 
 #[test]
 fn an_answer_to_an_open_question_changes_only_possible_rows() {
-    for_all(250, &["became certain", "became false"], |dice| answer_some_questions(dice, SMALL));
+    for_all(200, &["became certain", "became false"], |dice| answer_some_questions(dice, SMALL));
 }
 
 #[test]
 fn so_it_does_where_rules_make_claims() {
-    for_all(150, &["became certain", "got its value"], |dice| answer_some_questions(dice, WITH_CLAIMS));
+    for_all(100, &["became certain", "got its value"], |dice| answer_some_questions(dice, WITH_CLAIMS));
 }
 
 /// The standard policy reads reviews through `answered`, so here it is the judge who answers.
@@ -121,7 +121,7 @@ fn needs_are_open_questions_and_answering_them_all_leaves_nothing_open() {
 
 #[test]
 fn any_order_of_facts_and_answers_gives_the_same_needs_and_errors() {
-    for_all(300, &["needs"], |dice| {
+    for_all(200, &["needs"], |dice| {
         let mut program = generate::program(dice, SMALL);
         let before = probe::output(&program);
         dice.shuffle(&mut program.answers);

@@ -48,6 +48,7 @@ fn every_proof_checks() {
         "a negated row",
         "an aggregate",
         "a blank",
+        "a test",
     ];
     for_all(150, &wanted, |dice| check_all_rows(dice, SMALL));
 }

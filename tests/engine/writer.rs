@@ -29,15 +29,16 @@ struct Reach {
 pub fn rule(dice: &mut Dice, shape: Shape, program: &Program, head: usize, nth: usize) -> Rule {
     let mut writer =
         Writer { dice, shape, program, head, known: Vec::new(), counted: Vec::new(), variables: 0 };
-    let Relation { level, is_open, ref columns, .. } = program.relations[head];
-    let reach = Reach { top_level: level - usize::from(nth == 0), is_open };
+    let Relation { level, is_open, is_test, ref columns, .. } = program.relations[head];
+    let reach = Reach { top_level: level - usize::from(nth == 0 || is_test), is_open };
+    let given: Option<Vec<Term>> = is_test.then(|| columns.iter().map(|&kind| writer.fresh(kind)).collect());
     let mut body = Vec::new();
-    for _ in 0..if nth == 0 { 0 } else { writer.dice.pick(&[0, 1, 1, 1, 2]) } {
+    for _ in 0..if nth == 0 || is_test { 0 } else { writer.dice.pick(&[0, 1, 1, 1, 2]) } {
         let peers = writer.readable(reach).into_iter().filter(|&id| program.relations[id].level == level);
         let peer = writer.dice.pick(&peers.collect::<Vec<_>>());
         body.extend(writer.read(peer));
     }
-    body.extend(writer.any_read(reach));
+    body.extend(if is_test { writer.condition(reach) } else { writer.any_read(reach) });
     let is_claimed = program.claimed == Some(head);
     for _ in 0..writer.dice.below(4).max(usize::from(is_claimed)) {
         match writer.dice.one_in(if is_claimed { 2 } else { 4 }) {
@@ -45,12 +46,33 @@ pub fn rule(dice: &mut Dice, shape: Shape, program: &Program, head: usize, nth: 
             false => body.extend(writer.condition(reach)),
         }
     }
-    Rule { head, terms: columns.iter().map(|&kind| writer.result(kind)).collect(), body }
+    let terms = given.unwrap_or_else(|| columns.iter().map(|&kind| writer.result(kind)).collect());
+    let either = if writer.dice.one_in(6) { writer.alternatives(reach) } else { Vec::new() };
+    Rule { head, terms, body, either }
 }
 
 impl Writer<'_> {
+    fn alternatives(&mut self, reach: Reach) -> Vec<Vec<Literal>> {
+        let outside = self.known.clone();
+        let (first, mut second) = (self.condition(reach), Vec::new());
+        self.known = outside;
+        while second.len() <= first.len() {
+            second.extend(self.condition(reach));
+        }
+        vec![first, second]
+    }
+
     fn condition(&mut self, reach: Reach) -> Vec<Literal> {
-        let kind = self.shape.kind(self.dice);
+        let (kind, top_level) = (self.shape.kind(self.dice), self.below_head(reach).top_level);
+        let test = self
+            .program
+            .relations
+            .iter()
+            .rposition(|it| it.is_test && it.level <= top_level && it.is_open <= reach.is_open);
+        if let Some(id) = test.filter(|_| self.dice.one_in(2)) {
+            let terms = self.program.relations[id].columns.iter().map(|&kind| self.given(kind)).collect();
+            return vec![Literal::Atom { source: Source::Test(id), terms, is_negated: self.dice.one_in(2) }];
+        }
         vec![match self.dice.below(if reach.is_open { 12 } else { 8 }) {
             1 | 2 => self.absence(reach),
             3 => Literal::Compare(self.operand(kind), self.dice.pick(&COMPARISONS), self.operand(kind)),
@@ -73,8 +95,9 @@ impl Writer<'_> {
     }
 
     fn readable(&self, reach: Reach) -> Vec<usize> {
-        let fits =
-            |relation: &Relation| relation.level <= reach.top_level && relation.is_open <= reach.is_open;
+        let fits = |relation: &Relation| {
+            !relation.is_test && relation.level <= reach.top_level && relation.is_open <= reach.is_open
+        };
         let mut ids: Vec<usize> =
             (0..self.program.relations.len()).filter(|&id| fits(&self.program.relations[id])).collect();
         // What is only possible is the more telling.
@@ -160,8 +183,15 @@ impl Writer<'_> {
             [first].into_iter().chain(self.dice.one_in(3).then(|| self.given(Kind::Number))).collect();
         self.known = outside;
         let fold = self.dice.pick(&["count", "min", "max", if kind == Kind::Text { "count" } else { "sum" }]);
-        let kind = if fold == "count" { Kind::Number } else { kind };
-        let (comparison, other) = if self.dice.one_in(3) {
+        // The results of these two are too long to compute with, so they are only compared.
+        let is_long = self.shape.is_typed && self.dice.one_in(6);
+        let (fold, kind) = match (fold, kind) {
+            ("count", _) | (_, Kind::Text) if is_long => ("join", Kind::Text),
+            _ if is_long => ("mean", kind),
+            ("count", _) => (fold, Kind::Number),
+            _ => (fold, kind),
+        };
+        let (comparison, other) = if is_long || self.dice.one_in(3) {
             (self.dice.pick(&COMPARISONS), Term::Constant(self.shape.cell(self.dice, kind)))
         } else {
             let result = self.fresh(kind);
@@ -193,12 +223,16 @@ impl Writer<'_> {
 
     fn operation(&mut self, left: Expr, kind: Kind) -> Expr {
         let right = match self.shape.kind(self.dice) {
+            Kind::Number if self.shape.is_three_valued && self.dice.one_in(8) => {
+                Expr::Term(Term::Constant(Cell::whole(0)))
+            }
             Kind::Text if kind == Kind::Number => {
                 Expr::Call("length", vec![Expr::Term(self.given(Kind::Text))])
             }
             other => Expr::Term(self.given(other)),
         };
-        match self.dice.pick(&["+", "-", "*", "/", "%", "/", "%"]) {
+        let operators = ["+", "-", "*", "/", "%", "div", "%", "min", "max"];
+        match self.dice.pick(&operators[..if self.shape.is_typed { 9 } else { 5 }]) {
             _ if kind == Kind::Text => Expr::Call("concat", vec![left, right]),
             "/" if !self.shape.is_three_valued => Expr::Call("-", vec![left, right]),
             "%" if !self.shape.is_three_valued => {
@@ -208,10 +242,10 @@ impl Writer<'_> {
         }
     }
 
-    /// A column of the head, which leans to what an aggregate gave.
+    /// A column of the head, which leans to what was computed last.
     fn result(&mut self, kind: Kind) -> Term {
-        match self.counted.last() {
-            Some(&Term::Variable(last)) if kind_of(last) == kind && self.dice.one_in(2) => {
+        match self.counted.last().copied().or(self.known.last().map(|&last| Term::Variable(last))) {
+            Some(Term::Variable(last)) if kind_of(last) == kind && self.dice.one_in(2) => {
                 Term::Variable(last)
             }
             _ => self.given(kind),

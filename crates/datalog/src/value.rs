@@ -116,6 +116,14 @@ impl Value {
 }
 
 impl<'a> Datum<'a> {
+    pub fn owned(&self) -> Datum<'static> {
+        match self {
+            Self::Number(number) => Datum::Number(*number),
+            Self::Time(time) => Datum::Time(*time),
+            Self::Text(text) => Datum::Text(text.to_string().into()),
+        }
+    }
+
     pub fn into_text(self) -> Cow<'a, str> {
         match self {
             Self::Text(text) => text,

@@ -91,6 +91,9 @@ fn signed(rule: &Rule) -> impl Iterator<Item = (&Literal, bool)> {
                 match aggregate.comparison {
                     _ if aggregate.binds => (&aggregate.body, &[true]),
                     Comparison::Equal | Comparison::NotEqual => (&aggregate.body, &[true, false]),
+                    _ if matches!(aggregate.fold, Fold::Mean | Fold::Join) => {
+                        (&aggregate.body, &[true, false])
+                    }
                     _ if is_floor || matches!(aggregate.fold, Fold::Min | Fold::Max) => {
                         (&aggregate.body, &[true])
                     }
@@ -152,7 +155,8 @@ impl<'a> Reading<'a> {
             |id: RelationId| ["source_field", "request_field"].contains(&&*rules.program.relations[id].name);
         let objects =
             objects && (sets_a_limit(rule) || !matches!(text, Text::Field(id, _) if is_metadata(id)));
-        let property = property_of(rules, rule);
+        let property =
+            property_of(rules, rule, conversion.and(literal.condition.variables().first().copied()));
         let properties =
             property.map_or_else(|| properties_of_readers(rules, rule), |own| constants(rule, own));
         let is_table_driven = properties.is_none() && (property.is_some() || text == Text::Unknown);

@@ -1,6 +1,8 @@
 //! Warns of policies that accept more than their authors think. What holds for any Datalog is in `check`.
 
+mod absent;
 mod acceptance;
+mod always_fires;
 mod fails_open;
 mod trace;
 mod unread;
@@ -24,12 +26,18 @@ pub fn warnings(mut warnings: Vec<Diagnostic>, program: &Program, symbols: &Symb
     warnings.extend(check::lint(program, symbols, &keyed));
     if HEADS.iter().any(|&head| !program.relations[head].rules.is_empty()) {
         let rules = Rules { program, symbols };
-        warnings.extend(acceptance::lint(rules));
+        let unchecked = acceptance::lint(rules);
+        warnings
+            .extend(absent::lint(rules).filter(|one| unchecked.iter().all(|other| other.span != one.span)));
+        warnings.extend(unchecked);
+        warnings.extend(always_fires::lint(rules));
         warnings.extend(unread::lint(program));
         warnings.extend(fails_open::lint(rules, &Tables::new(program)));
     }
     warnings.retain(|warning| !program.allows(warning));
-    warnings.sort_by_key(|warning| warning.span);
+    warnings.sort_by_key(|warning| (warning.span, warning.code));
+    // A rule with alternatives is linted once for each.
+    warnings.dedup_by_key(|warning| (warning.span, warning.code));
     warnings
 }
 

@@ -23,7 +23,7 @@ pub fn sets_a_limit(rule: &Rule) -> bool {
 }
 
 fn atoms(rule: &Rule) -> impl Iterator<Item = &Atom> {
-    rule.body.iter().flat_map(Literal::atoms).filter(|atom| !atom.is_negated)
+    rule.body.iter().flat_map(Literal::atoms).filter(|atom| !atom.is_negated && !atom.is_test)
 }
 
 /// Where a variable's text comes from; `None` for a table or a pattern, whose text the author controls.
@@ -35,6 +35,9 @@ pub fn text_in(rules: Rules, rule: &Rule, variable: Var, hops: usize) -> Option<
             name if name.ends_with("_field") => Some(Text::Field(atom.relation, rules.column(atom, "name"))),
             _ => (rules.program.relations[atom.relation].kind == Kind::Derived).then_some(Text::Unknown),
         };
+    }
+    if rule.given()[variable] {
+        return Some(Text::Unknown);
     }
     let from = rule.all_literals().find_map(|literal| match literal.condition {
         Condition::Compare { left: Expr::Var(left), comparison: Comparison::Equal, .. }
@@ -67,9 +70,11 @@ pub fn constants(rule: &Rule, term: Term) -> Option<Vec<Value>> {
     })
 }
 
-pub fn property_of(rules: Rules, rule: &Rule) -> Option<Term> {
-    let claims = atoms(rule).filter(|atom| rules.built_in(atom) == "claim");
-    claims.map(|claim| rules.column(claim, "property")).find(|&term| term != Term::Any)
+/// That of the claim whose value is `converted`, or else of the first claim that has one.
+pub fn property_of(rules: Rules, rule: &Rule, converted: Option<Var>) -> Option<Term> {
+    let mut claims: Vec<&Atom> = atoms(rule).filter(|atom| rules.built_in(atom) == "claim").collect();
+    claims.sort_by_key(|claim| Some(rules.column(claim, "value")) != converted.map(Term::Var));
+    claims.into_iter().map(|claim| rules.column(claim, "property")).find(|&term| term != Term::Any)
 }
 
 /// A helper that names no property matters only for those that all of its readers name.
@@ -78,6 +83,6 @@ pub fn properties_of_readers(rules: Rules, helper: &Rule) -> Option<Vec<Value>> 
         |rule: &&Rule| rule.body.iter().flat_map(Literal::atoms).any(|atom| atom.relation == helper.head);
     let readers = rules.program.users_rules().filter(reads);
     let named: Vec<Vec<Value>> =
-        readers.map(|rule| constants(rule, property_of(rules, rule)?)).collect::<Option<_>>()?;
+        readers.map(|rule| constants(rule, property_of(rules, rule, None)?)).collect::<Option<_>>()?;
     (!named.is_empty() && !rules.program.relations[helper.head].is_built_in).then(|| named.concat())
 }

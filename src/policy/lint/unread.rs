@@ -69,5 +69,6 @@ pub fn lint(program: &Program) -> Vec<Diagnostic> {
 
 /// The product itself reads the relations that are declared with a word of its own, such as `call`.
 fn is_offered(relation: &Relation) -> bool {
-    relation.is_public || (relation.kind == Kind::Derived && relation.keyword != "relation")
+    relation.is_public
+        || (relation.kind == Kind::Derived && relation.keyword != "relation" && !relation.is_test())
 }

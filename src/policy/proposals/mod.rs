@@ -8,6 +8,7 @@ mod shapes;
 mod signals;
 
 pub use shapes::{misshapen, name_the_shape};
+pub use signals::unprompted_rules;
 
 use datalog::check::{Program, Relation, RelationId};
 

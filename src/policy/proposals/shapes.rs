@@ -72,7 +72,7 @@ pub fn name_the_shape(error: Diagnostic, files: &RuleFiles) -> Diagnostic {
 pub fn misshapen(program: &Program, symbols: &Symbols) -> Vec<Diagnostic> {
     let Some((first, _)) = proposers(program).next() else { return Vec::new() };
     let checker = Checker { program, symbols };
-    let (decides, unprompted) = (program.needed_by(&HEADS), unprompted_rules(program));
+    let (decides, unprompted) = (program.needed_by(&HEADS), unprompted_rules(program, &|_| true));
     let mut errors = Vec::new();
     if program.find_built_in("proposal").is_none_or(|proposal| !decides[proposal]) {
         let message = format!("no rule weighs {} against the model's claims", checker.title(first));
@@ -93,6 +93,7 @@ pub fn misshapen(program: &Program, symbols: &Symbols) -> Vec<Diagnostic> {
     errors
         .extend(written.filter_map(|rule| checker.obeyed_proposal(rule).or_else(|| checker.objection(rule))));
     errors.sort_by_key(|error| error.span);
+    errors.dedup();
     errors
 }
 

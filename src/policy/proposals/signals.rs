@@ -1,7 +1,7 @@
 //! Tells whether a rule fires only on something that a source says. The analysis is fixed, so crepe runs it.
 
 use crepe::crepe;
-use datalog::check::{Atom, Condition, Expr, Literal, Program, RelationId, Rule, RuleId, Term, Var};
+use datalog::check::{Atom, Condition, Expr, Literal, Program, RelationId, Rule, RuleId, Term, Test, Var};
 use datalog::syntax::ast::Comparison;
 use hashbrown::HashSet;
 
@@ -28,8 +28,11 @@ crepe! {
     Signal(rule) <- Tests(rule, relation), Carries(relation);
 }
 
+/// Whether a condition that looks for words is to count as a test.
+type Counts<'a> = &'a dyn Fn(&Literal) -> bool;
+
 /// The rules that can fire though no test of a source's text or fields has passed.
-pub fn unprompted_rules(program: &Program) -> HashSet<RuleId> {
+pub fn unprompted_rules(program: &Program, counts: Counts) -> HashSet<RuleId> {
     let built_ins = BuiltIn::by_relation(program);
     let is_content =
         |id: RelationId| matches!(built_ins[id], Some(BuiltIn::SourceText | BuiltIn::SourceField));
@@ -42,9 +45,9 @@ pub fn unprompted_rules(program: &Program) -> HashSet<RuleId> {
             // The first two columns only name the source.
             true => {
                 atom.terms[2..].iter().any(|term| matches!(term, Term::Const(_)))
-                    || tests(rule, &atom.terms[2..])
+                    || tests(program, rule, counts, &atom.terms[2..])
             }
-            false => tests(rule, &atom.terms),
+            false => tests(program, rule, counts, &atom.terms),
         };
         analysis.extend(rule.required().filter(is_tested).map(|atom| Tests(id, atom.relation)));
     }
@@ -67,20 +70,31 @@ pub fn unprompted_rules(program: &Program) -> HashSet<RuleId> {
 }
 
 /// Whether a rule looks for particular words in one of `terms`, or in what it computes from them.
-fn tests(rule: &Rule, terms: &[Term]) -> bool {
+fn tests(program: &Program, rule: &Rule, counts: Counts, terms: &[Term]) -> bool {
     let mut carried: HashSet<Var> = terms.iter().filter_map(|term| term.variable()).collect();
     let touches = |literal: &Literal, carried: &HashSet<Var>| {
         literal.condition.variables().iter().any(|variable| carried.contains(variable))
     };
-    let is_equation = |literal: &&Literal| {
-        matches!(literal.condition, Condition::Compare { comparison: Comparison::Equal, .. })
+    let carries = |literal: &&Literal| match &literal.condition {
+        Condition::Builtin { predicate, .. } => predicate.test == Test::Captures,
+        condition => matches!(condition, Condition::Compare { comparison: Comparison::Equal, .. }),
     };
-    for equation in rule.body.iter().flat_map(|_| rule.body.iter().filter(is_equation)) {
-        if touches(equation, &carried) {
-            carried.extend(equation.condition.variables());
+    for carrier in rule.body.iter().flat_map(|_| rule.body.iter().filter(carries)) {
+        if touches(carrier, &carried) {
+            carried.extend(carrier.condition.variables());
         }
     }
-    rule.body.iter().any(|literal| is_test(literal) && touches(literal, &carried))
+    rule.body.iter().filter(|literal| touches(literal, &carried)).any(|literal| match &literal.condition {
+        Condition::Row(atom) if atom.is_test && !atom.is_negated => {
+            let is_carried =
+                |term: &Term| term.variable().is_some_and(|variable| carried.contains(&variable));
+            program.relations[atom.relation].rules.iter().map(|&id| &program.rules[id]).all(|called| {
+                let given = called.terms.iter().zip(&atom.terms).filter(|(_, argument)| is_carried(argument));
+                tests(program, called, counts, &Vec::from_iter(given.map(|(&parameter, _)| parameter)))
+            })
+        }
+        _ => is_test(literal) && counts(literal),
+    })
 }
 
 /// Whether a condition looks for particular words.

@@ -76,16 +76,19 @@ impl<'d> Builder<'d> {
     /// Why a row of any relation that has been evaluated is there, or is not.
     pub fn atom(&mut self, relation: RelationId, columns: &[Option<Value>]) -> Result<Step, Error> {
         let (model, declared) = (&self.database.model, &self.database.program().relations[relation]);
-        if declared.kind != Kind::Question {
+        let incomplete =
+            |what: &str| Error::new(ErrorKind::NotFound, format!("`{}` is {what} is needed", declared.name));
+        if declared.is_test() && columns.contains(&None) {
+            return Err(incomplete("a test, so a value for each column"));
+        } else if declared.kind != Kind::Question {
             return Ok(self.root(relation, columns, true));
         }
         let (key, wanted) = columns.split_at(declared.key().len());
-        let key: Vec<Value> = key.iter().copied().collect::<Option<_>>().ok_or_else(|| {
-            Error::new(
-                ErrorKind::NotFound,
-                format!("`{}` is a question, so its whole key is needed", declared.name),
-            )
-        })?;
+        let key: Vec<Value> = key
+            .iter()
+            .copied()
+            .collect::<Option<_>>()
+            .ok_or_else(|| incomplete("a question, so its whole key"))?;
         let truth = match model.answer(relation, &key) {
             Ok(answer) if wanted[0].is_none_or(|wanted| wanted == answer) => Standing::Certain,
             Ok(_) => Standing::False,
@@ -98,9 +101,13 @@ impl<'d> Builder<'d> {
 
     fn root(&mut self, relation: RelationId, columns: &[Option<Value>], explains_absence: bool) -> Step {
         let (model, table) = (&self.database.model, self.database.model.table(relation));
-        let truth = match table.matching(columns).next() {
-            Some(row) if table.is_certain(row) => Standing::Certain,
-            Some(_) => Standing::Possible,
+        let is_certain = match model.program.relations[relation].is_test() {
+            true => self.prover.passes(relation, columns).map(|(_, is_certain)| is_certain),
+            false => table.oldest(columns).map(|row| table.is_certain(row)),
+        };
+        let truth = match is_certain {
+            Some(true) => Standing::Certain,
+            Some(false) => Standing::Possible,
             None => Standing::False,
         };
         let mut step = Step::new(statement::atom(model, &model.program.relations[relation], columns), truth);
@@ -170,17 +177,17 @@ impl<'d> Builder<'d> {
             (_, Truth::Waiting) => step.note = Some("it waits for a value".to_owned()),
             (_, Truth::Error(fault)) => step.note = Some(format!("error: {fault}")),
             // Rows can fit the known values and still fail, where a variable without one stands twice.
-            (Condition::Row(Atom { relation, terms, is_negated: false }), Truth::False)
+            (Condition::Row(Atom { relation, terms, is_negated: false, .. }), Truth::False)
                 if self.database.model.table(*relation).matching(&fill(terms, values)).next().is_some() =>
             {
                 self.add_row(&mut step, *relation, &fill(terms, values));
                 step.note = Some("no row has one value wherever the same variable stands".to_owned());
             }
-            (Condition::Row(Atom { relation, terms, is_negated }), _) => {
+            (Condition::Row(Atom { relation, terms, is_negated, .. }), _) => {
                 step.negated = *is_negated;
                 self.add_rows(&mut step, *relation, &fill(terms, values), reach);
             }
-            (Condition::Question(Atom { relation, terms, is_negated }), _) => {
+            (Condition::Question(Atom { relation, terms, is_negated, .. }), _) => {
                 step.negated = *is_negated;
                 self.add_answer(&mut step, *relation, &fill(terms, values));
             }
@@ -194,7 +201,7 @@ impl<'d> Builder<'d> {
 
     fn add_rows(&mut self, step: &mut Step, relation: RelationId, columns: &[Option<Value>], reach: Reach) {
         let (model, table) = (&self.database.model, self.database.model.table(relation));
-        let found = table.matching(columns).next();
+        let found = table.oldest(columns);
         let columns =
             found.map_or(columns.to_vec(), |row| table.row(row).iter().copied().map(Some).collect());
         let database = self.database;
@@ -207,6 +214,9 @@ impl<'d> Builder<'d> {
         self.add_row(step, relation, &columns);
         let rule = found.and_then(|row| table.origin(row)).map(|origin| &model.program.rules[origin.rule]);
         let is_derived = model.program.relations[relation].kind == Kind::Derived;
+        let is_test = model.program.relations[relation].is_test();
+        let passed =
+            is_test.then(|| self.prover.passes(relation, &columns)).flatten().map(|(passed, _)| passed);
         match (found, rule) {
             (Some(row), None) => {
                 step.at = self.database.locate(relation, table.row(row));
@@ -216,17 +226,15 @@ impl<'d> Builder<'d> {
             }
             (_, Some(fact)) if fact.body.is_empty() => step.at = Some(model.program.files.locate(fact.span)),
             _ if reach.is_aside || !is_derived => {}
-            (None, _) if step.truth == Standing::Certain && !reach.explains_absence => {}
+            (None, _) if passed.is_none() && step.truth == Standing::Certain && !reach.explains_absence => {}
             _ if reach.depth == 0 || self.steps > MOST_STEPS => step.folded = Some(Folded::TooDeep),
             _ if !self.seen.insert((relation, columns.clone())) => step.folded = Some(Folded::Repeated),
-            (Some(row), _) => {
+            _ => {
                 let reach = Reach { depth: reach.depth - 1, ..reach };
-                step.rules.extend(
-                    self.prover.derivation(relation, row).map(|found| self.application(&found, reach)),
-                );
-            }
-            (None, _) => {
-                self.add_attempts(step, relation, &columns, Reach { depth: reach.depth - 1, ..reach })
+                match found.and_then(|row| self.prover.derivation(relation, row)).or(passed) {
+                    Some(instance) => step.rules = vec![self.application(&instance, reach)],
+                    None => self.add_attempts(step, relation, &columns, reach),
+                }
             }
         }
     }

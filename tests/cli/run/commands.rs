@@ -214,3 +214,41 @@ fn rules_that_want_a_call_start_a_ledger_and_the_run_shows_its_progress() {
     project.go(&[]).exits(0).prints(&["2 calls made"]).says(&["0 of 2 calls done"]);
     project.verified();
 }
+
+const FETCHING: &str = r#"
+    use std.grounded.
+    permits("page", "*").
+    call page(url: text) tool "t" expects "source".
+    page(Url) :- Url in ["bern", "broken"].
+    call read(source: text, revision: text, text: text) tool "t".
+    read(S, R, T) :- source{id: S, revision: R, kind: "page"}, source_text{source: S, revision: R, text: T}.
+"#;
+const FETCHER: &str =
+    "case $row in *page:*) cat claim.json;; *broken*) exit 1;; *) echo 'Ada is in Bern.';; esac";
+
+#[test]
+fn a_reply_becomes_a_source_that_a_later_call_quotes() {
+    let project = scripted(&["bern"], FETCHER).file("policy.dl", FETCHING);
+    project.go(&[]).prints(&["3 calls made", "1 accepted"]);
+    let [_, made] = &project.events("source")[..] else { panic!("a call that failed makes no source") };
+    assert_eq!([&made["id"], &made["kind"]], ["page:bern", "page"]);
+    project.go(&[]).prints(&["0 calls made"]);
+    assert_eq!(project.events("source").len(), 2);
+    project.verified();
+}
+
+#[test]
+fn a_source_that_a_run_did_not_get_to_write_is_made_from_its_receipt() {
+    let project = scripted(&["bern"], FETCHER).file("policy.dl", FETCHING.replace(r#", "broken""#, ""));
+    project.go(&["--max-calls", "1"]).exits(1);
+    let ledger = project.read("log.jsonl");
+    let cut = ledger[..ledger.find(r#""kind":"page""#).unwrap()].rfind('\n').unwrap();
+    project.write("log.jsonl", &ledger[..=cut]);
+    project.go(&[]).exits(0).prints(&["1 call made", "1 accepted"]);
+}
+
+#[test]
+fn a_models_reply_cannot_become_a_source() {
+    let project = project(&["a"], "command = ['cat']\nmodel = 'm'").file("policy.dl", FETCHING);
+    project.go(&[]).exits(2).says(&["`page` expects a source, but the tool `t` is a model"]);
+}

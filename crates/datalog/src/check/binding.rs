@@ -80,6 +80,7 @@ impl Condition {
             value.is_known(is_bound) || (can_bind && value.unbound(is_bound).is_some())
         };
         match self {
+            Self::Row(atom) if atom.is_test => atom.terms.iter().all(|term| term.is_known(is_bound)),
             Self::Row(atom) => !atom.is_negated || are_settled(&atom.terms),
             Self::Question(atom) => {
                 let (key, answer) = atom.terms.split_at(atom.terms.len() - 1);
@@ -122,6 +123,13 @@ impl Rule {
             Condition::Row(atom) | Condition::Question(atom) if !atom.is_negated => Some(atom),
             _ => None,
         })
+    }
+
+    /// By variable: whether it has a value before any condition is looked at.
+    pub fn given(&self) -> Vec<bool> {
+        (0..self.variables.len())
+            .map(|variable| self.is_test && self.terms.contains(&Term::Var(variable)))
+            .collect()
     }
 
     pub fn head_variables(&self) -> Vec<Var> {

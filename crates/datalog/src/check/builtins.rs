@@ -1,5 +1,8 @@
 //! The names and types of the language's functions and predicates. The engine computes them.
 
+use std::sync::{Arc, PoisonError, RwLock};
+
+use hashbrown::HashMap;
 use regex::Regex;
 use strum::{EnumIter, EnumString, IntoEnumIterator, IntoStaticStr, VariantNames};
 
@@ -18,6 +21,9 @@ pub enum Function {
     Divide,
     #[strum(serialize = "%")]
     Remainder,
+    Div,
+    Min,
+    Max,
     Abs,
     Floor,
     Round,
@@ -30,7 +36,16 @@ pub enum Function {
     Replace,
     Substring,
     Text,
+    Fixed,
     SecondsBetween,
+    DaysBetween,
+    AddDays,
+    AddMonths,
+    Year,
+    Month,
+    Day,
+    Weekday,
+    Date,
     #[strum(disabled)]
     Hosted(&'static TextFunction),
 }
@@ -63,7 +78,7 @@ impl Function {
     /// The types of its arguments, or `None` if it takes values of any type.
     pub fn parameters(self) -> Option<&'static [Type]> {
         Some(match self {
-            Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder => {
+            Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder | Self::Div => {
                 &[Type::Decimal, Type::Decimal]
             }
             Self::Abs | Self::Floor | Self::Round => &[Type::Decimal],
@@ -72,31 +87,48 @@ impl Function {
             }
             Self::Replace => &[Type::Text, Type::Text, Type::Text],
             Self::Substring => &[Type::Text, Type::Int, Type::Int],
-            Self::SecondsBetween => &[Type::Time, Type::Time],
-            Self::Concat | Self::Text => return None,
+            Self::Fixed => &[Type::Decimal, Type::Int],
+            Self::SecondsBetween | Self::DaysBetween => &[Type::Time, Type::Time],
+            Self::AddDays | Self::AddMonths => &[Type::Time, Type::Int],
+            Self::Year | Self::Month | Self::Day | Self::Weekday | Self::Date => &[Type::Time],
+            Self::Min | Self::Max | Self::Concat | Self::Text => return None,
         })
     }
 
-    pub fn result(self, are_arguments_ints: bool) -> Type {
+    /// `None` if it takes any number of arguments.
+    pub fn arity(self) -> Option<usize> {
         match self {
-            Self::Add | Self::Subtract | Self::Multiply | Self::Remainder | Self::Abs
-                if are_arguments_ints =>
-            {
-                Type::Int
+            Self::Text => Some(1),
+            Self::Min | Self::Max => Some(2),
+            _ => self.parameters().map(<[Type]>::len),
+        }
+    }
+
+    pub fn result(self, arguments: &[Type]) -> Type {
+        match self {
+            Self::Add
+            | Self::Subtract
+            | Self::Multiply
+            | Self::Remainder
+            | Self::Abs
+            | Self::Min
+            | Self::Max => match arguments {
+                [first, rest @ ..] if rest.iter().all(|other| other == first) => first.clone(),
+                _ => arguments.first().map_or(Type::Decimal, Type::family),
+            },
+            Self::Divide => Type::Decimal,
+            Self::Div | Self::Floor | Self::Round | Self::Length => Type::Int,
+            Self::SecondsBetween
+            | Self::DaysBetween
+            | Self::Year
+            | Self::Month
+            | Self::Day
+            | Self::Weekday => Type::Int,
+            Self::AddDays | Self::AddMonths => Type::Time,
+            Self::Lower | Self::Upper | Self::Trim | Self::Squeeze | Self::Replace | Self::Substring => {
+                Type::Text
             }
-            Self::Add | Self::Subtract | Self::Multiply | Self::Remainder | Self::Abs | Self::Divide => {
-                Type::Decimal
-            }
-            Self::Floor | Self::Round | Self::Length | Self::SecondsBetween => Type::Int,
-            Self::Lower
-            | Self::Upper
-            | Self::Trim
-            | Self::Squeeze
-            | Self::Concat
-            | Self::Replace
-            | Self::Substring
-            | Self::Text
-            | Self::Hosted(_) => Type::Text,
+            Self::Concat | Self::Text | Self::Fixed | Self::Date | Self::Hosted(_) => Type::Text,
         }
     }
 }
@@ -105,8 +137,29 @@ impl Function {
 #[derive(Clone, Debug)]
 pub struct Predicate {
     pub test: Test,
-    /// Compiled once, for the tests whose second argument is a regular expression.
+    /// The regular expression that is written as its second argument.
     pub pattern: Option<Regex>,
+    /// Those that came from tables instead, each compiled once.
+    listed: Arc<RwLock<HashMap<String, Arc<Regex>>>>,
+}
+
+impl Predicate {
+    pub(super) fn new(test: Test, pattern: Option<Regex>) -> Self {
+        Self { test, pattern, listed: Arc::default() }
+    }
+
+    /// `pattern` is of the type of that name, so it has been checked.
+    pub fn listed(&self, pattern: &str) -> Option<Arc<Regex>> {
+        let known = self.listed.read().unwrap_or_else(PoisonError::into_inner).get(pattern).cloned();
+        known.or_else(|| {
+            let regex = Arc::new(Regex::new(pattern).ok()?);
+            self.listed
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(pattern.to_owned(), Arc::clone(&regex));
+            Some(regex)
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]

@@ -66,7 +66,7 @@ fn used_by(file: usize, loaded: &Loaded) -> Vec<bool> {
     let mut waiting = vec![PRELUDE, file];
     while let Some(next) = waiting.pop() {
         if !std::mem::replace(&mut is_used[next], true) {
-            waiting.extend(&loaded.units[next].uses);
+            waiting.extend(loaded.units[next].uses.iter().map(|&(_, used)| used));
         }
     }
     is_used
@@ -166,11 +166,13 @@ impl Declarations<'_> {
         let kind = match keyword.text.as_str() {
             "input" => Kind::Input,
             "question" => Kind::Question,
-            word if word == "relation" || self.dialect.keywords.contains(&word) => Kind::Derived,
+            "relation" | "test" => Kind::Derived,
+            word if self.dialect.keywords.contains(&word) => Kind::Derived,
             word => {
-                let keywords = ["input", "relation", "question", "use"].iter().chain(self.dialect.keywords);
+                let keywords =
+                    ["input", "relation", "question", "test", "use"].iter().chain(self.dialect.keywords);
                 return Err(Diagnostic::error("syntax", keyword.span, format!("`{word}` declares nothing"))
-                    .help("a declaration starts with `input`, `relation` or `question`")
+                    .help("a declaration starts with `input`, `relation`, `question` or `test`")
                     .suggest(word, keywords.copied())
                     .into());
             }
@@ -230,7 +232,13 @@ fn columns(declaration: &Declaration, kind: Kind) -> Checked<Vec<Column>> {
                 .note("`answer`, `by` and `at` are the columns that `answered` adds")
                 .into());
         }
-        columns.push(Column { name: name.text.clone(), ty: column_type(written)? });
+        let ty = column_type(written)?;
+        if is_question && ty == Type::Pattern {
+            return Err(bad(name, "a question's key cannot be a pattern".to_owned())
+                .note("answers come from a log, and no pattern may")
+                .into());
+        }
+        columns.push(Column { name: name.text.clone(), ty });
     }
     if is_question {
         columns.push(Column { name: "answer".to_owned(), ty: one_of(&declaration.answers)? });

@@ -6,7 +6,7 @@ use words::listed;
 
 use super::Dialect;
 use crate::syntax::ast::{File, Use};
-use crate::syntax::{Diagnostic, RuleFile, RuleFiles, parse_file};
+use crate::syntax::{Diagnostic, RuleFile, RuleFiles, Span, parse_file};
 
 const MAIN: usize = 1;
 const MAX_FILES: usize = 1000;
@@ -46,7 +46,7 @@ impl RuleText {
 /// One parsed file, and the files that it names in `use`.
 pub struct Unit {
     pub file: File,
-    pub uses: Vec<usize>,
+    pub uses: Vec<(Span, usize)>,
 }
 
 /// `files` and `units` run in step. The prelude is first.
@@ -68,7 +68,8 @@ pub fn load(main: RuleText, dialect: &Dialect, open: &mut Open, diagnostics: &mu
             match text_of(target, &folder, dialect, open, found.len()) {
                 Ok(used) => {
                     let known = found.iter().position(|other| other.identity == used.identity);
-                    uses.push(known.unwrap_or(found.len()));
+                    let (Use::Pack(name) | Use::File(name)) = target;
+                    uses.push((name.span, known.unwrap_or(found.len())));
                     found.extend(known.is_none().then_some(used));
                 }
                 Err(error) => diagnostics.push(*error),

@@ -1,5 +1,5 @@
 //! Turns parsed rule files into a [`Program`] that is safe to run, one pass to a file:
-//! `load`, `declare`, `lower`, `safety`, `typing`, `strata`. It knows nothing of claims or models.
+//! `load`, `declare`, `ways`, `lower`, `safety`, `typing`, `strata`. It knows nothing of claims or models.
 
 mod binding;
 mod broken;
@@ -13,6 +13,7 @@ mod safety;
 mod strata;
 mod types;
 mod typing;
+mod ways;
 
 pub use binding::bind_all;
 pub use builtins::{Function, Predicate, Test, TextFunction};
@@ -24,7 +25,7 @@ pub use safety::check as check_safety;
 pub use types::Type;
 
 use crate::symbols::Symbols;
-use crate::syntax::{Diagnostic, RuleFiles};
+use crate::syntax::{Diagnostic, RuleFiles, Span};
 use broken::Broken;
 
 /// What the host adds to the language.
@@ -77,11 +78,17 @@ pub fn check(
     };
     for (unit, scope) in loaded.units.iter().zip(&scopes) {
         for written in &unit.file.rules {
-            let checked = lower::rule(written, &program, scope, symbols)
-                .and_then(safety::check)
-                .and_then(|rule| typing::check(rule, &program, symbols));
-            match checked {
-                Ok(rule) => program.rules.push(rule),
+            let check_way = |way: ways::Way| {
+                typing::check(
+                    safety::check(lower::rule(written, way, &program, scope, symbols)?)?,
+                    &program,
+                    symbols,
+                )
+            };
+            match ways::ways(&written.body)
+                .and_then(|ways| ways.into_iter().map(check_way).collect::<Checked<Vec<_>>>())
+            {
+                Ok(rules) => program.rules.extend(rules),
                 Err(error) if broken.may_explain(&error, written.span, &program.files) => {}
                 Err(error) => diagnostics.push(*error),
             }
@@ -93,6 +100,23 @@ pub fn check(
         return Err(Rejected { files: program.files, diagnostics });
     }
     Ok((program, diagnostics))
+}
+
+/// What a file can name, as far as that can be told whatever errors it has.
+pub struct Names {
+    pub files: RuleFiles,
+    /// In the order of their names.
+    pub relations: Vec<Relation>,
+    /// What each of its `use` lines names, and which of `files` that is.
+    pub uses: Vec<(Span, usize)>,
+}
+
+pub fn names(main: RuleText, dialect: &Dialect, open: &mut Open) -> Names {
+    let mut loaded = load::load(main, dialect, open, &mut Vec::new());
+    let (all, scopes) = declare::declare(&loaded, dialect, &mut Vec::new());
+    let mut relations: Vec<Relation> = scopes[loaded.main].values().map(|&id| all[id].clone()).collect();
+    relations.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    Names { files: loaded.files, relations, uses: loaded.units.swap_remove(loaded.main).uses }
 }
 
 /// The result of a pass over one rule, which stops at that rule's first error.

@@ -70,7 +70,12 @@ pub struct Rule {
     /// In written order.
     pub body: Vec<Literal>,
     pub variables: Vec<Variable>,
+    /// A rule that is written with `or` is several, which follow each other and have the same span.
     pub span: Span,
+    /// The alternatives that this one of them chose.
+    pub branches: Vec<Span>,
+    /// Whether its head is a test, whose caller gives the head's values.
+    pub is_test: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -120,12 +125,16 @@ pub struct Atom {
     /// One for each column.
     pub terms: Vec<Term>,
     pub is_negated: bool,
+    /// Whether its relation is a test.
+    pub is_test: bool,
 }
 
 /// `fold { tuple : body } comparison other`.
 #[derive(Clone, Debug)]
 pub struct Aggregate {
     pub fold: Fold,
+    /// What `join` puts between its terms.
+    pub separator: String,
     pub tuple: Vec<Term>,
     pub body: Vec<Literal>,
     /// The variables that it shares with the rule.
@@ -191,6 +200,11 @@ impl Relation {
             Some(Column { ty: Type::OneOf(answers), .. }) => answers,
             _ => &[],
         }
+    }
+
+    /// A test keeps no rows: its rules run anew for the values that a condition gives it.
+    pub fn is_test(&self) -> bool {
+        self.keyword == "test"
     }
 
     pub fn clause(&self, word: &str) -> Option<&str> {

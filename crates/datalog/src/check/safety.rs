@@ -5,12 +5,20 @@ use crate::syntax::ast::Comparison;
 use crate::syntax::{Diagnostic, Span};
 
 pub fn check(mut rule: Rule) -> Checked<Rule> {
-    let mut is_bound = vec![false; rule.variables.len()];
+    let mut is_bound = rule.given();
     bind_all(&rule.body, &mut is_bound);
     while let_an_aggregate_bind(&mut rule.body, &is_bound) {
         bind_all(&rule.body, &mut is_bound);
     }
-    check_body(&rule.body, &is_bound, &rule.variables)?;
+    // With nothing to read its values from, it was most likely meant to be given them.
+    let is_like_a_test =
+        !rule.is_test && rule.required().next().is_none() && !rule.head_variables().is_empty();
+    check_body(&rule.body, &is_bound, &rule.variables).map_err(|error| match is_like_a_test {
+        true => error.note(
+            "a relation lists its rows; one that only tests the values it is given is declared with `test`",
+        ),
+        false => *error,
+    })?;
     for literal in &rule.body {
         if let Condition::Aggregate(aggregate) = &literal.condition {
             let mut is_bound = is_bound.clone();
@@ -55,6 +63,17 @@ fn check_body(body: &[Literal], is_bound: &[bool], variables: &[Variable]) -> Ch
                 .into());
             }
             Condition::Question(_) => "a question cannot list its keys: read this from a relation as well",
+            Condition::Row(atom) if atom.is_test && atom.terms.contains(&Term::Any) => {
+                return Err(Diagnostic::error(
+                    "unbound_variable",
+                    literal.span,
+                    "a test needs a value for each column",
+                )
+                .into());
+            }
+            Condition::Row(atom) if atom.is_test => {
+                "a test gives no values: read this from a relation as well"
+            }
             Condition::Row(_) => "`not` gives no values: read this from a relation as well, or write `_`",
             Condition::Aggregate(_) => {
                 "a variable that an aggregate shares with its rule gets its value outside it"

@@ -10,6 +10,8 @@ use hashbrown::HashMap;
 use super::{Condition, Kind, Literal, Program, RelationId, Rule};
 use crate::syntax::Diagnostic;
 
+const MAX_TEST_CONDITIONS: usize = 300;
+
 crepe! {
     @input
     struct Reads(RelationId, RelationId);
@@ -59,9 +61,28 @@ pub fn stratify(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
     let mut order: Vec<RelationId> = (0..program.relations.len()).collect();
     order.sort_by_key(|&relation| (reach[relation], leader[relation]));
     program.strata = order.chunk_by(|&a, &b| leader[a] == leader[b]).map(<[_]>::to_vec).collect();
+    diagnostics.extend(oversized_test(program));
 }
 
-/// What a rule can read only once it is complete: under `not`, in an aggregate, or computed by the host.
+/// A test runs inside the join that calls it, so tests that call tests must stay small.
+fn oversized_test(program: &Program) -> Option<Diagnostic> {
+    let mut sizes = vec![0; program.relations.len()];
+    let mut tests = program.strata.iter().flatten().filter(|&&id| program.relations[id].is_test());
+    let oversized = tests.find(|&&id| {
+        let literals =
+            program.relations[id].rules.iter().flat_map(|&rule| program.rules[rule].all_literals());
+        let called = |literal: &Literal| {
+            if let Condition::Row(atom) = &literal.condition { sizes[atom.relation] } else { 0 }
+        };
+        sizes[id] = literals.map(|literal| 1 + called(literal)).sum();
+        sizes[id] > MAX_TEST_CONDITIONS
+    })?;
+    let message =
+        format!("with those that it calls, a test may have at most {MAX_TEST_CONDITIONS} conditions");
+    Some(Diagnostic::error("too_large", program.relations[*oversized].span, message))
+}
+
+/// What a rule can read only once it is complete: under `not`, in an aggregate, through a test, or computed by the host.
 fn complete_reads<'a>(rule: &'a Rule, program: &Program) -> impl Iterator<Item = (&'a Literal, RelationId)> {
     let reads =
         rule.body.iter().flat_map(|literal| literal.atoms().into_iter().map(move |atom| (literal, atom)));
@@ -69,6 +90,7 @@ fn complete_reads<'a>(rule: &'a Rule, program: &Program) -> impl Iterator<Item =
         .filter(|(literal, atom)| {
             let relation = &program.relations[atom.relation];
             atom.is_negated
+                || atom.is_test
                 || matches!(literal.condition, Condition::Aggregate(_))
                 || (relation.kind == Kind::Input && !relation.reads.is_empty())
         })
@@ -79,6 +101,7 @@ fn cycle_error(program: &Program, head: RelationId, literal: &Literal, read: Rel
     let name = |relation: RelationId| format!("`{}`", program.relations[relation].name);
     let through = match &literal.condition {
         Condition::Aggregate(_) => "an aggregate".to_owned(),
+        Condition::Row(atom) if atom.is_test => "a test".to_owned(),
         Condition::Row(atom) if atom.is_negated => "`not`".to_owned(),
         _ => name(read),
     };

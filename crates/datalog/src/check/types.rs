@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use regex::Regex;
 use words::{listed, nearest};
 
 use crate::symbols::Symbols;
@@ -13,19 +14,26 @@ pub enum Type {
     Int,
     Decimal,
     Time,
+    /// A regular expression. No function makes one of a text, so none can come from a log.
+    Pattern,
     OneOf(Vec<String>),
 }
 
 impl Type {
-    pub const NAMED: [(&str, Self); 4] =
-        [("text", Self::Text), ("int", Self::Int), ("decimal", Self::Decimal), ("time", Self::Time)];
+    pub const NAMED: [(&str, Self); 5] = [
+        ("text", Self::Text),
+        ("int", Self::Int),
+        ("decimal", Self::Decimal),
+        ("time", Self::Time),
+        ("pattern", Self::Pattern),
+    ];
 
     /// The type without its limits: text for a union of strings, decimal for an int.
     pub fn family(&self) -> Self {
         match self {
             Self::Text | Self::OneOf(_) => Self::Text,
             Self::Int | Self::Decimal => Self::Decimal,
-            Self::Time => Self::Time,
+            Self::Time | Self::Pattern => self.clone(),
         }
     }
 
@@ -58,6 +66,13 @@ impl Type {
                 });
             }
             Self::Text | Self::OneOf(_) => Datum::Text(text.into()),
+            Self::Pattern if text.is_empty() => {
+                return Err("an empty pattern would match any text".to_owned());
+            }
+            Self::Pattern => {
+                compile(text).map_err(|cause| format!("`{text}` is not a regular expression: {cause}"))?;
+                Datum::Text(text.into())
+            }
             Self::Time => Datum::Time(parse_time(text.trim()).ok_or_else(|| {
                 format!("`{text}` is not a time such as `2026-01-05T09:00:00Z` or `2026-01-05`")
             })?),
@@ -74,6 +89,12 @@ impl Type {
     }
 }
 
+/// The error is one line.
+pub fn compile(pattern: &str) -> Result<Regex, String> {
+    Regex::new(pattern)
+        .map_err(|error| error.to_string().rsplit("error: ").next().unwrap_or_default().to_owned())
+}
+
 impl fmt::Display for Type {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
@@ -81,6 +102,7 @@ impl fmt::Display for Type {
             Self::Int => "int",
             Self::Decimal => "decimal",
             Self::Time => "time",
+            Self::Pattern => "pattern",
             Self::OneOf(options) => return write!(formatter, "\"{}\"", options.join("\" | \"")),
         })
     }

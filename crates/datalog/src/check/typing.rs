@@ -3,8 +3,8 @@
 use words::counted;
 
 use super::{
-    Aggregate, Atom, Checked, Column, Condition, Expr, Function, Literal, Program, Rule, Term, Type, Var,
-    Variable, bind_all,
+    Aggregate, Checked, Column, Condition, Expr, Function, Literal, Program, RelationId, Rule, Term, Type,
+    Var, Variable, bind_all,
 };
 use crate::symbols::Symbols;
 use crate::syntax::ast::{Comparison, Fold};
@@ -28,7 +28,11 @@ pub fn check(mut rule: Rule, program: &Program, symbols: &Symbols) -> Checked<Ru
     let (declared, narrowed) = (unknown.clone(), unknown);
     let mut typing =
         Typing { program, symbols, variables: &rule.variables, declared, narrowed, span: rule.span };
-    typing.body(&mut rule.body, vec![false; rule.variables.len()])?;
+    let given = rule.given();
+    if rule.is_test {
+        typing.declare_columns(rule.head, &rule.terms, 0)?;
+    }
+    typing.body(&mut rule.body, given)?;
     typing.span = rule.span;
     typing.require_fit(&rule.terms, &program.relations[rule.head].columns)?;
     let types = typing.narrowed;
@@ -41,9 +45,11 @@ impl Typing<'_> {
         for literal in body.iter() {
             self.span = literal.span;
             match &literal.condition {
-                Condition::Row(atom) if !atom.is_negated => self.declare_columns(atom, 0)?,
+                Condition::Row(atom) if !atom.is_negated && !atom.is_test => {
+                    self.declare_columns(atom.relation, &atom.terms, 0)?
+                }
                 Condition::Question(atom) if !atom.is_negated => {
-                    self.declare_columns(atom, atom.terms.len() - 1)?
+                    self.declare_columns(atom.relation, &atom.terms, atom.terms.len() - 1)?
                 }
                 _ => {}
             }
@@ -57,17 +63,22 @@ impl Typing<'_> {
         }
         // Only now has every list and equality narrowed its variable.
         for literal in body.iter() {
-            if let Condition::Question(atom) = &literal.condition {
-                self.span = literal.span;
-                self.require_fit(&atom.terms, self.program.relations[atom.relation].key())?;
+            self.span = literal.span;
+            let relation = |id: RelationId| &self.program.relations[id];
+            match &literal.condition {
+                Condition::Question(atom) => self.require_fit(&atom.terms, relation(atom.relation).key())?,
+                Condition::Row(atom) if atom.is_test => {
+                    self.require_fit(&atom.terms, &relation(atom.relation).columns)?
+                }
+                _ => {}
             }
         }
         Ok(())
     }
 
-    fn declare_columns(&mut self, atom: &Atom, first: usize) -> Checked<()> {
-        let columns = &self.program.relations[atom.relation].columns;
-        for (term, column) in atom.terms.iter().zip(columns).skip(first) {
+    fn declare_columns(&mut self, relation: RelationId, terms: &[Term], first: usize) -> Checked<()> {
+        let columns = &self.program.relations[relation].columns;
+        for (term, column) in terms.iter().zip(columns).skip(first) {
             if let Term::Var(variable) = *term {
                 self.narrow(variable, &column.ty)?;
                 self.declared[variable] = self.narrowed[variable].clone();
@@ -84,7 +95,16 @@ impl Typing<'_> {
             }
             Condition::Builtin { predicate, inputs, outputs, is_negated } => {
                 let name: &str = predicate.test.into();
-                inputs.iter_mut().try_for_each(|input| self.argument(input, &Type::Text, name).map(drop))?;
+                let is_listed = predicate.test.takes_pattern() && predicate.pattern.is_none();
+                if is_listed && self.expr(&mut inputs[1])? != Some(Type::Pattern) {
+                    let message =
+                        "a regular expression is written here as a string, or comes from a `pattern` column";
+                    return Err(Diagnostic::error("bad_pattern", self.span, message)
+                        .note("no text of a log may become one")
+                        .into());
+                }
+                let mut texts = inputs.iter_mut().take(if is_listed { 1 } else { 2 });
+                texts.try_for_each(|input| self.argument(input, &Type::Text, name).map(drop))?;
                 outputs.iter().zip(predicate.test.outputs()).try_for_each(|(term, ty)| {
                     self.constrain(*term, &if *is_negated { ty.family() } else { ty.clone() })
                 })
@@ -134,11 +154,14 @@ impl Typing<'_> {
         }
         let result = match aggregate.fold {
             Fold::Count => Type::Int,
-            Fold::Sum if first.family() != Type::Decimal => {
+            Fold::Sum | Fold::Mean if first.family() != Type::Decimal => {
+                let name: &str = aggregate.fold.into();
                 return Err(
-                    self.mismatch(format!("`sum` adds numbers, and its first term is {}", first.family()))
+                    self.mismatch(format!("`{name}` adds numbers, and its first term is {}", first.family()))
                 );
             }
+            Fold::Mean => Type::Decimal,
+            Fold::Join => Type::Text,
             Fold::Sum | Fold::Min | Fold::Max => first,
         };
         self.coerce(&mut aggregate.other, &result)?;
@@ -201,19 +224,29 @@ impl Typing<'_> {
             Expr::Call(function, arguments) => (*function, arguments),
         };
         let name = function.name();
-        let arity = function.parameters().map(<[Type]>::len).or((function == Function::Text).then_some(1));
-        if let Some(arity) = arity.filter(|&arity| arity != arguments.len()) {
+        if let Some(arity) = function.arity().filter(|&arity| arity != arguments.len()) {
             return Err(self.mismatch(format!("`{name}` takes {}", counted(arity, "argument"))));
         }
-        let mut are_ints = true;
-        for (index, argument) in arguments.iter_mut().enumerate() {
-            let ty = match function.parameters() {
-                Some(parameters) => self.argument(argument, &parameters[index], name)?,
-                None => self.expr(argument)?,
-            };
-            are_ints &= ty == Some(Type::Int);
-        }
-        Ok(Some(function.result(are_ints)))
+        let types: Vec<Option<Type>> = match (function.parameters(), arguments.as_mut_slice()) {
+            (Some(parameters), all) => all
+                .iter_mut()
+                .zip(parameters)
+                .map(|(one, ty)| self.argument(one, ty, name))
+                .collect::<Checked<_>>()?,
+            (None, [left, right]) if matches!(function, Function::Min | Function::Max) => {
+                match (
+                    self.opposite(right, left, Comparison::Less)?,
+                    self.opposite(left, right, Comparison::Less)?,
+                ) {
+                    (Some(one), Some(other)) if one.family() != other.family() => {
+                        return Err(self.incomparable(&one, &other));
+                    }
+                    (one, other) => vec![one, other],
+                }
+            }
+            (None, all) => all.iter_mut().map(|one| self.expr(one)).collect::<Checked<_>>()?,
+        };
+        Ok(Some(function.result(&Vec::from_iter(types.into_iter().flatten()))))
     }
 
     fn argument(&self, argument: &mut Expr, parameter: &Type, of: &str) -> Checked<Option<Type>> {
@@ -256,7 +289,7 @@ impl Typing<'_> {
         Ok(())
     }
 
-    /// A head or a question's key takes only what its column allows.
+    /// A head, a test or a question's key takes only what its column allows.
     fn require_fit(&self, terms: &[Term], columns: &[Column]) -> Checked<()> {
         for (term, column) in terms.iter().zip(columns) {
             if let (Term::Var(variable), Some(ty)) = (*term, self.term(*term))
@@ -291,8 +324,13 @@ impl Typing<'_> {
                 "read a number from text with `number(V, N)` or `integer(V, N)`"
             }
             (Type::Text, Type::Time) => "read a time from text with `time(V, T)`",
+            (Type::Pattern, _) | (_, Type::Pattern) => {
+                "no text can become a pattern; `text(P)` makes text of one"
+            }
             (Type::Text, _) => "narrow it with `X in [\"…\", \"…\"]`",
-            (Type::Decimal, Type::Int) => "make it whole with `floor(X)` or `round(X)`",
+            (Type::Decimal, Type::Int) => {
+                "make it whole with `floor(X)` or `round(X)`, or divide with `div(A, B)`"
+            }
             (_, Type::Text | Type::OneOf(_)) => "make text of it with `text(X)`",
             _ => "`seconds_between(T, U)` gives a number from two times",
         };
@@ -310,5 +348,6 @@ fn kind(ty: &Type) -> &'static str {
         Type::Int => "a whole number",
         Type::Decimal => "a number",
         Type::Time => "a time",
+        Type::Pattern => "a pattern",
     }
 }

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use rust_decimal::Decimal;
 
 use super::blanks::NO_VALUE_YET;
-use super::compute::{Fault, add};
+use super::compute::{Fault, add, divide, join};
 use super::join::{At, Flow, Join, Key, Match, Sink};
 use super::plan::{Plan, value_of};
 use super::table::Table;
@@ -32,7 +32,7 @@ pub enum Tally {
         most: usize,
     },
     Value(Value),
-    /// The minimum or maximum of nothing.
+    /// The minimum, maximum or mean of nothing.
     Nothing,
     /// A term is only possible, or has no value yet.
     Open,
@@ -113,28 +113,41 @@ impl Join<'_> {
             Some(fault) => Tally::Failed(fault),
             None if aggregate.fold == Fold::Count => Tally::Count { least, most: tuples.len() },
             None if least < tuples.len() => Tally::Open,
-            None => fold(aggregate.fold, (0..least).map(|row| tuples.row(row)[0]), &self.model.symbols),
+            None => fold(aggregate, &tuples, &self.model.symbols).unwrap_or_else(Tally::Failed),
         };
         Some((tally, matches))
     }
 }
 
-fn fold(fold: Fold, values: impl Iterator<Item = Value>, symbols: &Symbols) -> Tally {
-    let order = |a: &Value, b: &Value| a.compare(*b, symbols);
-    match fold {
-        Fold::Min => values.min_by(order).map_or(Tally::Nothing, Tally::Value),
-        Fold::Max => values.max_by(order).map_or(Tally::Nothing, Tally::Value),
-        Fold::Sum | Fold::Count => {
-            let number = |value: Value| {
-                if let Datum::Number(number) = value.datum(symbols) { Some(number) } else { None }
-            };
-            let mut numbers: Vec<Decimal> = values.filter_map(number).collect();
-            // Whether a sum overflows on its way must not depend on the order of the rows.
-            numbers.sort_unstable();
-            let sum = numbers.into_iter().try_fold(Decimal::ZERO, add);
-            sum.map_or_else(Tally::Failed, |sum| Tally::Value(Value::number(sum, symbols)))
+fn fold(aggregate: &Aggregate, tuples: &Table, symbols: &Symbols) -> Result<Tally, Fault> {
+    let rows = (0..tuples.len()).map(|row| tuples.row(row));
+    let (values, order) = (rows.clone().map(|row| row[0]), |a: &Value, b: &Value| a.compare(*b, symbols));
+    let sum = || {
+        let number =
+            |value: Value| if let Datum::Number(number) = value.datum(symbols) { Some(number) } else { None };
+        let mut numbers: Vec<Decimal> = values.clone().filter_map(number).collect();
+        // Whether a sum overflows on its way must not depend on the order of the rows.
+        numbers.sort_unstable();
+        numbers.into_iter().try_fold(Decimal::ZERO, add)
+    };
+    let value = match aggregate.fold {
+        Fold::Min => values.min_by(order),
+        Fold::Max => values.max_by(order),
+        Fold::Sum | Fold::Count => Some(Value::number(sum()?, symbols)),
+        Fold::Mean if tuples.is_empty() => None,
+        Fold::Mean => Some(Value::number(divide(sum()?, tuples.len().into())?, symbols)),
+        Fold::Join => {
+            let mut rows: Vec<&[Value]> = rows.collect();
+            rows.sort_unstable_by(|a, b| {
+                Value::compare_rows(&a[1..], &b[1..], symbols).then_with(|| order(&a[0], &b[0]))
+            });
+            Some(Value::text(
+                &join(rows.iter().map(|row| row[0].datum(symbols)), &aggregate.separator)?,
+                symbols,
+            ))
         }
-    }
+    };
+    Ok(value.map_or(Tally::Nothing, Tally::Value))
 }
 
 /// Whether some count from `least` to `most` passes the comparison, and whether some fails it.

@@ -39,6 +39,11 @@ impl Table {
         shapes.flat_map(move |blanks| self.matching_with(blanks, &pattern))
     }
 
+    /// The oldest row that may have the given values. None is surer, and none was derived from another such row.
+    pub fn oldest(&self, pattern: &[Option<Value>]) -> Option<usize> {
+        if self.has_blanks() { self.matching(pattern).min() } else { self.matching(pattern).next() }
+    }
+
     /// The rows that are blank in just these columns, and fit `pattern` in the others.
     fn matching_with(
         &self,
@@ -144,7 +149,10 @@ impl Prover<'_> {
         });
         let mut fillings = 0;
         for (id, way) in ways {
-            let reads = program.rules[id].required().map(|atom| (atom.relation, fill(&atom.terms, &way)));
+            let reads = program.rules[id]
+                .required()
+                .filter(|atom| !atom.is_test)
+                .map(|atom| (atom.relation, fill(&atom.terms, &way)));
             let below = reads.map(|(read, row)| self.fillings_below(read, &row, known));
             fillings += below.fold(1, usize::saturating_mul).min(MOST_FILLINGS);
         }

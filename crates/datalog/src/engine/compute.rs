@@ -6,6 +6,7 @@ use rust_decimal::prelude::ToPrimitive;
 use rust_decimal::{Decimal, RoundingStrategy};
 use smallvec::{SmallVec, smallvec};
 
+use super::calendar;
 use crate::check::{Function, Predicate, Test};
 use crate::value::{Datum, NotANumber, parse_number, parse_time};
 
@@ -16,6 +17,7 @@ const MAX_TEXT_BYTES: usize = 256 << 20;
 /// Why a value could not be computed.
 pub type Fault = &'static str;
 
+pub const WRONG_TYPE: Fault = "an argument of the wrong type";
 const TOO_MANY_DIGITS: Fault = "a number of more than 28 digits";
 const TOO_LONG: Fault = "a text of more than 256 MiB";
 
@@ -26,13 +28,12 @@ pub fn call(function: Function, arguments: &[Datum]) -> Result<Datum<'static>, F
         (Function::Add, [Number(a), Number(b)]) => Number(add(*a, *b)?),
         (Function::Subtract, [Number(a), Number(b)]) => Number(add(*a, -*b)?),
         (Function::Multiply, [Number(a), Number(b)]) => Number(multiply(*a, *b)?),
-        (Function::Divide | Function::Remainder, [_, Number(b)]) if b.is_zero() => {
-            return Err("division by zero");
-        }
-        (Function::Divide, [Number(a), Number(b)]) => {
-            Number(a.checked_div(*b).ok_or(TOO_MANY_DIGITS)?.round_dp(QUOTIENT_PLACES))
-        }
-        (Function::Remainder, [Number(a), Number(b)]) => Number(a.checked_rem(*b).ok_or(TOO_MANY_DIGITS)?),
+        (Function::Divide, [Number(a), Number(b)]) => Number(divide(*a, *b)?),
+        (Function::Remainder, [Number(a), Number(b)]) => Number(remainder(*a, *b)?),
+        (Function::Div, [Number(a), Number(b)]) => Number(divide(add(*a, -remainder(*a, *b)?)?, *b)?),
+        (Function::Min, [a, b]) => a.min(b).owned(),
+        (Function::Max, [a, b]) => a.max(b).owned(),
+        (Function::Fixed, [Number(a), Number(places)]) => text(fixed(*a, *places)?),
         (Function::Abs, [Number(a)]) => Number(a.abs()),
         (Function::Floor, [Number(a)]) => Number(a.floor()),
         (Function::Round, [Number(a)]) => {
@@ -49,16 +50,36 @@ pub fn call(function: Function, arguments: &[Datum]) -> Result<Datum<'static>, F
             let (start, end) = start.to_usize().zip(end.to_usize()).ok_or("an offset out of range")?;
             text(all.chars().take(end).skip(start).collect())
         }
-        (Function::SecondsBetween, [Time(from), Time(to)]) => {
-            Number(to.duration_since(*from).as_secs().into())
-        }
-        (Function::Concat | Function::Text, parts) => {
-            let parts: Vec<Cow<str>> = parts.iter().cloned().map(Datum::into_text).collect();
-            let bytes: usize = parts.iter().map(|part| part.len()).sum();
-            text((bytes <= MAX_TEXT_BYTES).then(|| parts.concat()).ok_or(TOO_LONG)?)
-        }
-        _ => return Err("an argument of the wrong type"),
+        (Function::Concat | Function::Text, parts) => text(join(parts.iter().cloned(), "")?),
+        (_, [Time(_), ..]) => calendar::call(function, arguments)?,
+        _ => return Err(WRONG_TYPE),
     })
+}
+
+pub fn join<'a>(parts: impl Iterator<Item = Datum<'a>>, separator: &str) -> Result<String, Fault> {
+    let parts: Vec<Cow<str>> = parts.map(Datum::into_text).collect();
+    let bytes: usize = parts.iter().map(|part| part.len() + separator.len()).sum();
+    (bytes <= MAX_TEXT_BYTES).then(|| parts.join(separator)).ok_or(TOO_LONG)
+}
+
+pub fn divide(a: Decimal, b: Decimal) -> Result<Decimal, Fault> {
+    Ok(a.checked_div(divisor(b)?).ok_or(TOO_MANY_DIGITS)?.round_dp(QUOTIENT_PLACES))
+}
+
+fn remainder(a: Decimal, b: Decimal) -> Result<Decimal, Fault> {
+    a.checked_rem(divisor(b)?).ok_or(TOO_MANY_DIGITS)
+}
+
+fn divisor(number: Decimal) -> Result<Decimal, Fault> {
+    if number.is_zero() { Err("division by zero") } else { Ok(number) }
+}
+
+fn fixed(number: Decimal, places: Decimal) -> Result<String, Fault> {
+    let places =
+        places.to_u32().filter(|&places| places <= Decimal::MAX_SCALE).ok_or("places out of range")?;
+    let rounded = number.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero).normalize();
+    let point = if rounded.scale() == 0 && places > 0 { "." } else { "" };
+    Ok(format!("{rounded}{point}{}", "0".repeat((places - rounded.scale()) as usize)))
 }
 
 /// The decimal library drops places to make room, which shows in the result's scale.
@@ -93,7 +114,9 @@ pub fn rows<'a>(
 ) -> Result<SmallVec<[Outputs<'a>; 1]>, Fault> {
     let one = |datum: Option<Datum<'a>>| datum.map(|datum| smallvec![datum]).into_iter().collect();
     let test = |holds: bool| holds.then(SmallVec::new).into_iter().collect();
-    let pattern = predicate.pattern.as_ref();
+    let is_listed = predicate.test.takes_pattern() && predicate.pattern.is_none();
+    let listed = is_listed.then(|| predicate.listed(part).ok_or(WRONG_TYPE)).transpose()?;
+    let pattern = predicate.pattern.as_ref().or(listed.as_deref());
     Ok(match predicate.test {
         Test::Number | Test::Integer => match parse_number(text) {
             Ok(number) => {
@@ -113,7 +136,12 @@ pub fn rows<'a>(
             let column = |group: Option<regex::Match<'a>>| {
                 Datum::Text(group.map_or("", |group| group.as_str()).into())
             };
-            found.map(|groups| groups.iter().map(column).collect()).collect()
+            // A table's pattern may have any number of groups.
+            found
+                .map(|groups| {
+                    [0, groups.len().min(2) - 1].into_iter().map(|nth| column(groups.get(nth))).collect()
+                })
+                .collect()
         }
     })
 }

@@ -13,7 +13,7 @@ use super::model::Model;
 use super::plan::{Goal, Part, Plan};
 use super::planner::{self, Body};
 use super::staged::Rows;
-use crate::check::{Condition, Literal, Program, RelationId, Rule, RuleId};
+use crate::check::{Atom, Condition, Program, RelationId, Rule, RuleId};
 
 /// A rule, with one of its recursive conditions chosen to read only the new rows.
 struct Variant<'p> {
@@ -45,7 +45,7 @@ pub fn evaluate_stratum(
         let rule = &program.rules[id];
         let recursive: Vec<(usize, RelationId)> = recursive_reads(rule, stratum).collect();
         if recursive.is_empty() && !reads_an_empty_table(fixpoint.model, rule) {
-            let plan = bulk_plan(fixpoint.model, rule, planner::whole(&rule.body));
+            let plan = bulk_plan(fixpoint.model, program, rule, planner::whole(&rule.body));
             let derived = fire(fixpoint.model, &[], id, &plan, &Budget::new(max_steps))?;
             fixpoint.store(derived)?;
         }
@@ -70,14 +70,14 @@ pub fn recursive_reads(rule: &Rule, stratum: &[RelationId]) -> impl Iterator<Ite
 }
 
 fn reads_an_empty_table(model: &Model, rule: &Rule) -> bool {
-    let is_empty = |literal: &Literal| matches!(&literal.condition, Condition::Row(atom) if !atom.is_negated && model.table(atom.relation).is_empty());
-    rule.body.iter().any(is_empty)
+    let is_empty = |atom: &Atom| model.table(atom.relation).is_empty();
+    rule.body.iter().filter_map(planner::stored_atom).any(is_empty)
 }
 
-fn bulk_plan<'p>(model: &Model, rule: &Rule, body: Body<'p>) -> Plan<'p> {
+fn bulk_plan<'p>(model: &Model, program: &'p Program, rule: &Rule, body: Body<'p>) -> Plan<'p> {
     let goal =
         Goal { is_bound: vec![false; rule.variables.len()], wanted: rule.head_variables(), is_bulk: true };
-    planner::plan(model, body, &goal)
+    planner::plan(model, program, body, &goal)
 }
 
 impl Fixpoint<'_> {
@@ -102,8 +102,9 @@ impl Fixpoint<'_> {
                     return Err(runaway(self.model, variant.rule, max_rounds, "rounds"));
                 }
                 let rule = &program.rules[variant.rule];
-                let plan =
-                    variant.plan.get_or_insert_with(|| bulk_plan(self.model, rule, variant.body.clone()));
+                let plan = variant
+                    .plan
+                    .get_or_insert_with(|| bulk_plan(self.model, program, rule, variant.body.clone()));
                 derived.extend(fire(self.model, &self.marks, variant.rule, plan, &variant.budget)?);
             }
             self.stratum.iter().for_each(|&relation| self.marks[relation] = self.model.table(relation).len());

@@ -125,6 +125,7 @@ impl<'m> Join<'m> {
             Action::Ask { question, key, answers, unify, mode } => {
                 return self.ask(*question, key, answers, (unify, *mode), at, sink);
             }
+            Action::Test { atom, rules } => return self.test(atom, rules, at, sink),
             other => self.compute(other, at, sink),
         };
         outcome.unwrap_or_else(|fault| self.go_on_with(&step.bound_before, fault, at, sink))
@@ -264,7 +265,7 @@ impl<'m> Join<'m> {
             Action::Aggregate { aggregate, body, binds, memo } => {
                 return self.aggregate(aggregate, body, *binds, memo, at, sink);
             }
-            Action::Read(_) | Action::Ask { .. } => false,
+            Action::Read(_) | Action::Ask { .. } | Action::Test { .. } => false,
         };
         Ok(if holds { self.proceed(at, true, sink) } else { Flow::Next })
     }
@@ -284,8 +285,12 @@ impl<'m> Join<'m> {
             let later =
                 at.plan.steps[usize::from(at.step) + 1..].iter().map(|step| (step.literal, step.part));
             let goal = Goal { is_bound: is_bound.to_vec(), wanted: at.plan.wanted.clone(), is_bulk: false };
-            let rest =
-                planner::plan(self.model, later.chain(at.plan.unready.iter().copied()).collect(), &goal);
+            let rest = planner::plan(
+                self.model,
+                at.plan.program,
+                later.chain(at.plan.unready.iter().copied()).collect(),
+                &goal,
+            );
             let rest = Arc::new(rest);
             detours.push((goal.is_bound, Arc::clone(&rest)));
             rest

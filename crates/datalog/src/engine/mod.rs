@@ -7,6 +7,7 @@
 mod aggregate;
 mod bitmap;
 mod blanks;
+mod calendar;
 mod compute;
 mod estimate;
 mod firing;
@@ -16,6 +17,7 @@ mod join;
 mod limits;
 mod lookahead;
 mod model;
+mod named_test;
 mod needs;
 mod plan;
 mod planner;

@@ -87,7 +87,10 @@ impl Model {
                 self.tables[id].add_reader();
                 self.given_rows += self.tables[id].len();
             }
-            evaluate_stratum(self, &program, stratum)?;
+            // A test is alone in its stratum, and runs where it is called.
+            if !program.relations[stratum[0]].is_test() {
+                evaluate_stratum(self, &program, stratum)?;
+            }
             stratum.iter().for_each(|&relation| self.is_complete[relation] = true);
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::aggregate::Memo;
 use super::table::IndexId;
-use crate::check::{Aggregate, Expr, Literal, Predicate, RelationId, Term, Var};
+use crate::check::{Aggregate, Atom, Expr, Literal, Predicate, Program, RelationId, Rule, Term, Var};
 use crate::syntax::ast::Comparison;
 use crate::value::Value;
 
@@ -28,6 +28,7 @@ pub enum Part {
 }
 
 pub struct Plan<'p> {
+    pub program: &'p Program,
     pub steps: Vec<Step<'p>>,
     /// From this step on, all wanted variables are bound, so one good match is enough.
     pub cut: usize,
@@ -49,6 +50,7 @@ pub struct Step<'p> {
 
 pub enum Action<'p> {
     Read(Read),
+    Test { atom: &'p Atom, rules: Vec<(&'p Rule, Plan<'p>)> },
     Ask { question: RelationId, key: &'p [Term], answers: Vec<Value>, unify: Unify, mode: Mode },
     Builtin { predicate: &'p Predicate, inputs: &'p [Expr], unify: Unify, mode: Mode },
     Compare { left: &'p Expr, comparison: Comparison, right: &'p Expr },

@@ -4,7 +4,7 @@
 use super::estimate::{fan_out, index_cost};
 use super::model::Model;
 use super::plan::{Action, Goal, Mode, Part, Plan, Read, Step, Unify};
-use crate::check::{Atom, Condition, Literal, Term, Var};
+use crate::check::{Atom, Condition, Literal, Program, Term, Var};
 use crate::value::Value;
 
 /// Trying more would cost more than it saves in a very long rule.
@@ -18,7 +18,7 @@ pub fn whole(body: &[Literal]) -> Body<'_> {
     body.iter().map(|literal| (literal, Part::All)).collect()
 }
 
-pub fn plan<'p>(model: &Model, body: Body<'p>, goal: &Goal) -> Plan<'p> {
+pub fn plan<'p>(model: &Model, program: &'p Program, body: Body<'p>, goal: &Goal) -> Plan<'p> {
     let mut waiting: Vec<Option<(&Literal, Part)>> = body.iter().copied().map(Some).collect();
     let ordered: Body =
         best_order(model, &body, goal).into_iter().filter_map(|at| waiting[at].take()).collect();
@@ -27,7 +27,7 @@ pub fn plan<'p>(model: &Model, body: Body<'p>, goal: &Goal) -> Plan<'p> {
     let mut readers = vec![0; goal.is_bound.len()];
     let mentions = body.iter().flat_map(|(literal, _)| literal.condition.variables());
     mentions.chain(goal.wanted.iter().copied()).for_each(|variable| readers[variable] += 1);
-    let mut builder = Builder { model, is_bound: goal.is_bound.clone(), readers };
+    let mut builder = Builder { model, program, is_bound: goal.is_bound.clone(), readers };
     let (mut steps, mut cut) = (Vec::with_capacity(ordered.len()), 0);
     for (literal, part) in ordered {
         if !goal.wanted.iter().all(|&variable| builder.is_bound[variable]) {
@@ -37,12 +37,12 @@ pub fn plan<'p>(model: &Model, body: Body<'p>, goal: &Goal) -> Plan<'p> {
         let action = builder.action(&literal.condition, goal.is_bulk && steps.is_empty());
         steps.push(Step { literal, part, action, bound_before, detours: Default::default() });
     }
-    Plan { steps, cut, is_bound: builder.is_bound, wanted: goal.wanted.clone(), unready }
+    Plan { program, steps, cut, is_bound: builder.is_bound, wanted: goal.wanted.clone(), unready }
 }
 
-fn stored_atom(literal: &Literal) -> Option<&Atom> {
+pub fn stored_atom(literal: &Literal) -> Option<&Atom> {
     match &literal.condition {
-        Condition::Row(atom) if !atom.is_negated => Some(atom),
+        Condition::Row(atom) if !atom.is_negated && !atom.is_test => Some(atom),
         _ => None,
     }
 }
@@ -113,16 +113,26 @@ fn key_columns(atom: &Atom, is_bound: &[bool]) -> Vec<usize> {
     (0..atom.terms.len()).filter(|&column| atom.terms[column].is_known(is_bound)).collect()
 }
 
-struct Builder<'m> {
+struct Builder<'m, 'p> {
     model: &'m Model,
+    /// The model's, but borrowed for as long as the plan lives.
+    program: &'p Program,
     is_bound: Vec<bool>,
     /// By variable: how often it is mentioned. One that is mentioned once need not be bound.
     readers: Vec<usize>,
 }
 
-impl Builder<'_> {
-    fn action<'p>(&mut self, condition: &'p Condition, is_scan: bool) -> Action<'p> {
+impl<'p> Builder<'_, 'p> {
+    fn action(&mut self, condition: &'p Condition, is_scan: bool) -> Action<'p> {
         match condition {
+            Condition::Row(atom) if atom.is_test => {
+                let rules = self.program.relations[atom.relation].rules.iter().map(|&id| {
+                    let rule = &self.program.rules[id];
+                    let goal = Goal { is_bound: rule.given(), wanted: Vec::new(), is_bulk: false };
+                    (rule, plan(self.model, self.program, whole(&rule.body), &goal))
+                });
+                Action::Test { atom, rules: rules.collect() }
+            }
             Condition::Row(atom) => Action::Read(self.read(atom, is_scan && !atom.is_negated)),
             Condition::Question(atom) => {
                 let (key, answer) = atom.terms.split_at(atom.terms.len() - 1);
@@ -150,7 +160,7 @@ impl Builder<'_> {
                 let wanted = aggregate.tuple.iter().filter_map(|term| term.variable()).collect();
                 let goal =
                     Goal { is_bound: self.is_bound.clone(), wanted, is_bulk: aggregate.group.is_empty() };
-                let body = plan(self.model, whole(&aggregate.body), &goal);
+                let body = plan(self.model, self.program, whole(&aggregate.body), &goal);
                 let binds = aggregate.other.unbound(&self.is_bound).map(|variable| self.bind(variable));
                 Action::Aggregate { aggregate, body, binds, memo: Default::default() }
             }

@@ -193,7 +193,9 @@ impl<'m> Prover<'m> {
             body.iter().map(|&(literal, part)| (std::ptr::from_ref(literal).addr(), part)).collect();
         let mut plans = self.plans.borrow_mut();
         let entry = plans.entry((addresses, goal));
-        Rc::clone(entry.or_insert_with_key(|(_, goal)| Rc::new(planner::plan(self.model, body, goal))))
+        Rc::clone(entry.or_insert_with_key(|(_, goal)| {
+            Rc::new(planner::plan(self.model, &self.model.program, body, goal))
+        }))
     }
 }
 
@@ -201,7 +203,7 @@ fn bound(values: &[Option<Value>]) -> Vec<bool> {
     values.iter().map(|value| value.is_some_and(|value| value != Value::BLANK)).collect()
 }
 
-fn registers(values: &[Option<Value>]) -> Vec<Value> {
+pub(super) fn registers(values: &[Option<Value>]) -> Vec<Value> {
     values.iter().map(|value| value.unwrap_or_default()).collect()
 }
 

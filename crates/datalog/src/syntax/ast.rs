@@ -73,9 +73,23 @@ pub struct Literal {
 
 #[derive(Debug)]
 pub enum LiteralKind {
-    Atom { atom: Atom, is_negated: bool, is_answered: bool },
-    Compare { left: Expr, comparison: Comparison, right: Expr },
-    Member { item: Expr, options: Vec<Expr>, is_negated: bool },
+    Atom {
+        atom: Atom,
+        is_negated: bool,
+        is_answered: bool,
+    },
+    Compare {
+        left: Expr,
+        comparison: Comparison,
+        right: Expr,
+    },
+    Member {
+        item: Expr,
+        options: Vec<Expr>,
+        is_negated: bool,
+    },
+    /// The alternatives of an `or`, each with one condition or more.
+    Either(Vec<Vec<Literal>>),
 }
 
 #[derive(Debug)]
@@ -98,6 +112,8 @@ pub enum ExprKind {
 #[derive(Debug)]
 pub struct Aggregate {
     pub fold: Fold,
+    /// What `join` puts between its terms.
+    pub separator: String,
     pub terms: Vec<Expr>,
     pub body: Vec<Literal>,
 }
@@ -109,6 +125,8 @@ pub enum Fold {
     Sum,
     Min,
     Max,
+    Mean,
+    Join,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
@@ -178,6 +196,7 @@ impl Literal {
             LiteralKind::Atom { atom, .. } => atom.expressions(),
             LiteralKind::Compare { left, right, .. } => vec![left, right],
             LiteralKind::Member { item, options, .. } => [item].into_iter().chain(options).collect(),
+            LiteralKind::Either(branches) => branches.iter().flatten().flat_map(Self::expressions).collect(),
         }
     }
 }

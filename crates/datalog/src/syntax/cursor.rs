@@ -147,7 +147,7 @@ impl<'a> Cursor<'a> {
             "=" if self.text[self.previous_span().range()] == *"=" => Some("equality is one `=`"),
             "'" | "‘" | "“" => Some("strings take straight double quotes"),
             "#" | "%" => Some("a comment starts with `//`"),
-            ";" | "or" => Some("for \"or\", write a second rule with the same head"),
+            ";" | "|" => Some("\"or\" is written `or`, as in `(a or b)`"),
             _ => None,
         }
         .map(str::to_owned);

@@ -2,8 +2,9 @@
 
 use super::Diagnostic;
 use super::ast::{Atom, ColumnType, Declaration, File, Name, Rule, Use};
+use super::condition::conditions;
 use super::cursor::{Cursor, Parsed};
-use super::expression::{atom, literal};
+use super::expression::atom;
 use super::token::Token;
 
 /// The statements that parse, and an error for each that does not.
@@ -119,6 +120,6 @@ fn rule(cursor: &mut Cursor) -> Parsed<Rule> {
     if cursor.at(":") || cursor.at("<") || cursor.at("=") {
         return Err(cursor.unexpected("`:-` or `.`"));
     }
-    let body = if cursor.eat(":-") { cursor.separated(",", literal)? } else { Vec::new() };
+    let body = if cursor.eat(":-") { conditions(cursor)? } else { Vec::new() };
     Ok(Rule { span: head.span.to(cursor.previous_span()), head, body })
 }

@@ -30,7 +30,7 @@ crepe! {
 pub fn lint(program: &Program, symbols: &Symbols) -> Vec<Diagnostic> {
     let mut warnings = endless_recursions(program);
     for rule in program.users_rules() {
-        warnings.extend(rule.body.iter().filter_map(|literal| underivable(literal, program, symbols)));
+        warnings.extend(rule.body.iter().filter_map(|literal| underivable(rule, literal, program, symbols)));
     }
     warnings
 }
@@ -42,7 +42,9 @@ fn endless_recursions(program: &Program) -> Vec<Diagnostic> {
         let rules =
             || stratum.iter().flat_map(|&id| &program.relations[id].rules).map(|&id| &program.rules[id]);
         let users_reads = || {
-            rules().filter(|rule| program.is_users(rule.span)).flat_map(|rule| recursive_reads(rule, stratum))
+            rules()
+                .filter(|rule| program.is_users(rule.span))
+                .flat_map(|rule| recursive_reads(rule, stratum).map(move |read| (rule, read)))
         };
         if users_reads().next().is_none() {
             continue;
@@ -54,10 +56,11 @@ fn endless_recursions(program: &Program) -> Vec<Diagnostic> {
             analysis.extend([Derives(id, rule.head, reads().count())]);
         }
         let (starts,) = analysis.run_with_hasher::<RandomState>();
-        warnings.extend(users_reads().find(|&(_, read)| !starts.contains(&Starts(read))).map(
-            |(literal, read)| {
+        warnings.extend(users_reads().find(|&(_, (_, read))| !starts.contains(&Starts(read))).map(
+            |(rule, (literal, read))| {
                 let name = &program.relations[read].name;
                 never_fires(
+                    rule,
                     literal,
                     format!("every rule for `{name}` needs a row that comes from `{name}` itself"),
                 )
@@ -78,7 +81,7 @@ fn recursive_reads<'a>(
     })
 }
 
-fn underivable(literal: &Literal, program: &Program, symbols: &Symbols) -> Option<Diagnostic> {
+fn underivable(rule: &Rule, literal: &Literal, program: &Program, symbols: &Symbols) -> Option<Diagnostic> {
     let Condition::Row(atom) = &literal.condition else { return None };
     let relation = &program.relations[atom.relation];
     let heads = || relation.rules.iter().map(|&rule| &program.rules[rule].terms);
@@ -100,7 +103,7 @@ fn underivable(literal: &Literal, program: &Program, symbols: &Symbols) -> Optio
     let why = format!("`{}` {why}", relation.name);
     let warning = match atom.is_negated {
         true => Diagnostic::warning("always_holds", literal.span, "this condition always holds").note(why),
-        false => never_fires(literal, why),
+        false => never_fires(rule, literal, why),
     };
     let meant = meant_text(atom, heads(), symbols).map(|text| format!("did you mean `{text}`?"));
     Some(warning.help(meant.unwrap_or_else(|| help.to_owned())))

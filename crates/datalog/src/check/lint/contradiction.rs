@@ -9,7 +9,7 @@ use crate::syntax::Diagnostic;
 use crate::syntax::ast::Comparison;
 use crate::value::Value;
 
-const HELP: &str = "a comma means \"and\"; for \"or\", write a second rule with the same head";
+const HELP: &str = "a comma means \"and\"; for \"or\", write `(a or b)`";
 
 impl Term {
     pub(super) fn differs_from(self, other: Self) -> bool {
@@ -21,7 +21,8 @@ pub fn lint(rule: &Rule, program: &Program, symbols: &Symbols, keyed: &[Relation
     for (position, literal) in rule.body.iter().enumerate() {
         if is_false(&literal.condition, symbols) {
             return Some(
-                never_fires(literal, "this condition holds for no value").help("check both of its sides"),
+                never_fires(rule, literal, "this condition holds for no value")
+                    .help("check both of its sides"),
             );
         }
         let excludes = |earlier: &&Literal| {
@@ -30,14 +31,17 @@ pub fn lint(rule: &Rule, program: &Program, symbols: &Symbols, keyed: &[Relation
         };
         if let Some(earlier) = rule.body[..position].iter().find(excludes) {
             let why = format!("this cannot hold together with `{}`", program.files.excerpt(earlier.span));
-            return Some(never_fires(literal, why).help(HELP));
+            return Some(never_fires(rule, literal, why).help(HELP));
         }
     }
     // The type checker has narrowed each variable to the texts that all conditions allow.
     let is_empty = |&variable: &Var| rule.variables[variable].ty == Type::OneOf(Vec::new());
     rule.body.iter().rev().find_map(|literal| {
         let name = &rule.variables[literal.condition.variables().into_iter().find(is_empty)?].name;
-        Some(never_fires(literal, format!("no value of `{name}` meets all of its conditions")).help(HELP))
+        Some(
+            never_fires(rule, literal, format!("no value of `{name}` meets all of its conditions"))
+                .help(HELP),
+        )
     })
 }
 

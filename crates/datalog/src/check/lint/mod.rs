@@ -14,10 +14,22 @@ use crate::value::{Datum, parse_number};
 /// The warnings that hold for any Datalog. Each of `keyed` has one row at most for a value of its first column.
 pub fn lint(program: &Program, symbols: &Symbols, keyed: &[RelationId]) -> Vec<Diagnostic> {
     let mut warnings = barren::lint(program, symbols);
-    for rule in program.users_rules() {
-        warnings.extend(used_once(rule));
-        warnings.extend(rule.all_literals().filter_map(|literal| number_as_text(literal, symbols)));
-        warnings.extend(contradiction::lint(rule, program, symbols, keyed));
+    let rules: Vec<&Rule> = program.users_rules().collect();
+    for ways in rules.chunk_by(|one, next| one.span == next.span) {
+        warnings.extend(used_once(ways));
+        let literals = ways.iter().flat_map(|rule| rule.all_literals());
+        warnings.extend(literals.filter_map(|literal| number_as_text(literal, symbols)));
+        let faults: Vec<_> =
+            ways.iter().map(|rule| contradiction::lint(rule, program, symbols, keyed)).collect();
+        // Some ways to choose among alternatives may well exclude each other, if each alternative has a use.
+        let has_use = |branch: &Span| {
+            ways.iter().zip(&faults).any(|(way, fault)| fault.is_none() && way.branches.contains(branch))
+        };
+        let useless = ways
+            .iter()
+            .zip(&faults)
+            .filter(|(way, _)| way.branches.is_empty() || !way.branches.iter().all(has_use));
+        warnings.extend(useless.filter_map(|(_, fault)| fault.clone()));
     }
     warnings
 }
@@ -56,10 +68,15 @@ impl Rule {
     }
 }
 
-fn used_once(rule: &Rule) -> impl Iterator<Item = Diagnostic> {
-    rule.variables.iter().filter_map(|variable| {
+/// `ways` are the rules that one written rule stands for.
+fn used_once<'a>(ways: &'a [&Rule]) -> impl Iterator<Item = Diagnostic> + 'a {
+    let variables = || ways.iter().flat_map(|rule| &rule.variables);
+    variables().filter_map(move |variable| {
         let ([span], name) = (variable.uses.as_slice(), &variable.name) else { return None };
-        let others = rule.variables.iter().map(|other| other.name.as_str());
+        if variables().any(|other| other.uses.len() > 1 && other.uses.contains(span)) {
+            return None;
+        }
+        let others = variables().map(|other| other.name.as_str());
         // One edit turns any short name into any other.
         let help = match nearest(name, others.filter(|other| other != name && other.len() > 2)) {
             Some(other) => format!("did you mean `{other}`? If any value will do, write `_`"),
@@ -87,6 +104,11 @@ fn number_as_text(literal: &Literal, symbols: &Symbols) -> Option<Diagnostic> {
     })
 }
 
-fn never_fires(literal: &Literal, why: impl Into<String>) -> Diagnostic {
-    Diagnostic::warning("never_fires", literal.span, "this rule can never fire").note(why)
+fn never_fires(rule: &Rule, literal: &Literal, why: impl Into<String>) -> Diagnostic {
+    let message = if rule.branches.is_empty() {
+        "this rule can never fire"
+    } else {
+        "an alternative of this rule can never hold"
+    };
+    Diagnostic::warning("never_fires", literal.span, message).note(why)
 }

@@ -5,6 +5,7 @@ use strum::VariantNames;
 use words::{counted, listed};
 
 use super::Lowering;
+use crate::check::types::compile;
 use crate::check::{
     Atom, Checked, Column, Condition, Kind, Predicate, Program, Relation, RelationId, Term, Test, Type,
 };
@@ -70,7 +71,8 @@ impl Lowering<'_> {
             }
             relation = self.program.answered(relation);
         }
-        let atom = Atom { relation, terms: self.terms(written, relation)?, is_negated };
+        let is_test = self.program.relations[relation].is_test();
+        let atom = Atom { relation, terms: self.terms(written, relation)?, is_negated, is_test };
         Ok(if is_question && !is_answered { Condition::Question(atom) } else { Condition::Row(atom) })
     }
 
@@ -117,7 +119,8 @@ impl Lowering<'_> {
             }
         };
         let (inputs, outputs) = arguments.split_at(test.inputs());
-        let pattern = test.takes_pattern().then(|| pattern(&inputs[1], test)).transpose()?;
+        let pattern =
+            test.takes_pattern().then(|| written_pattern(&inputs[1], test)).flatten().transpose()?;
         let inputs = self.exprs(inputs)?;
         let outputs = outputs
             .iter()
@@ -126,26 +129,22 @@ impl Lowering<'_> {
                 self.term(output, &Column { name: written.name.text.clone(), ty: ty.clone() })
             })
             .collect::<Checked<_>>()?;
-        Ok(Condition::Builtin { predicate: Predicate { test, pattern }, inputs, outputs, is_negated })
+        Ok(Condition::Builtin { predicate: Predicate::new(test, pattern), inputs, outputs, is_negated })
     }
 }
 
-/// Patterns are constants, so that no model's text can become one.
-fn pattern(written: &ast::Expr, test: Test) -> Checked<Regex> {
+fn written_pattern(written: &ast::Expr, test: Test) -> Option<Checked<Regex>> {
     let bad = |message: &str| Diagnostic::error("bad_pattern", written.span, message);
-    let ExprKind::Text(text) = &written.kind else {
-        return Err(bad("a regular expression must be written here as a string").into());
-    };
-    let regex = Regex::new(text).map_err(|error| {
-        let report = error.to_string();
-        bad("this is not a regular expression").note(report.rsplit("error: ").next().unwrap_or_default())
-    })?;
-    if test == Test::Captures && regex.captures_len() != 2 {
-        return Err(bad("`captures` needs exactly one group in round brackets")
-            .help("write other groups as `(?:…)`")
-            .into());
-    }
-    Ok(regex)
+    let ExprKind::Text(text) = &written.kind else { return None };
+    Some(match compile(text) {
+        Err(cause) => Err(bad("this is not a regular expression").note(cause).into()),
+        Ok(regex) if test == Test::Captures && regex.captures_len() != 2 => {
+            Err(bad("`captures` needs exactly one group in round brackets")
+                .help("write other groups as `(?:…)`")
+                .into())
+        }
+        Ok(regex) => Ok(regex),
+    })
 }
 
 fn by_column<'a>(written: &'a ast::Atom, relation: &Relation) -> Checked<Vec<(usize, &'a ast::Expr)>> {

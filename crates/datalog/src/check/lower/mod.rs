@@ -7,6 +7,7 @@ pub use atom::ground_atom;
 use hashbrown::HashMap;
 
 use super::declare::Scope;
+use super::ways::Way;
 use super::{
     Aggregate, Checked, Condition, Expr, Function, Kind, Literal, Program, Rule, Term, Type, Var, Variable,
 };
@@ -31,13 +32,19 @@ struct Lowering<'a> {
     body: Vec<Literal>,
 }
 
-pub fn rule(written: &ast::Rule, program: &Program, scope: &Scope, symbols: &Symbols) -> Checked<Rule> {
+pub fn rule(
+    written: &ast::Rule,
+    way: Way,
+    program: &Program,
+    scope: &Scope,
+    symbols: &Symbols,
+) -> Checked<Rule> {
     let mut lowering = Lowering::new(program, scope, symbols);
     let expressions = written.body.iter().flat_map(ast::Literal::expressions);
     written.head.expressions().into_iter().chain(expressions).for_each(|expr| lowering.name_outer(expr));
     let head = lowering.resolve(&written.head.name)?;
     check_head(written, head, program)?;
-    written.body.iter().try_for_each(|literal| lowering.literal(literal))?;
+    way.body.iter().try_for_each(|literal| lowering.literal(literal))?;
     let terms = lowering.terms(&written.head, head)?;
     if let Some(column) = terms.iter().position(|term| *term == Term::Any) {
         let message =
@@ -45,7 +52,15 @@ pub fn rule(written: &ast::Rule, program: &Program, scope: &Scope, symbols: &Sym
         return Err(Diagnostic::error("unbound_variable", written.head.span, message).into());
     }
     lowering.variables.iter_mut().for_each(|variable| variable.uses.sort());
-    Ok(Rule { head, terms, body: lowering.body, variables: lowering.variables, span: written.span })
+    Ok(Rule {
+        head,
+        terms,
+        body: lowering.body,
+        variables: lowering.variables,
+        span: written.span,
+        branches: way.branches,
+        is_test: program.relations[head].is_test(),
+    })
 }
 
 fn check_head(written: &ast::Rule, head: usize, program: &Program) -> Checked<()> {
@@ -112,6 +127,16 @@ impl<'a> Lowering<'a> {
             LiteralKind::Atom { atom, is_negated, is_answered } => {
                 self.atom(atom, *is_negated, *is_answered)?
             }
+            // Those of the rule itself have been spelt out.
+            LiteralKind::Either(_) => {
+                return Err(Diagnostic::error(
+                    "bad_aggregate",
+                    literal.span,
+                    "`or` cannot stand inside an aggregate",
+                )
+                .help("name the alternatives with a `test` or a `relation`, and use that here")
+                .into());
+            }
             LiteralKind::Member { item, options, is_negated } => Condition::Member {
                 item: self.expr(item)?,
                 options: self.exprs(options)?,
@@ -161,6 +186,7 @@ impl<'a> Lowering<'a> {
         group.dedup();
         Ok(Condition::Aggregate(Aggregate {
             fold: written.fold,
+            separator: written.separator.clone(),
             tuple,
             body,
             group,
