@@ -156,6 +156,7 @@ impl Database {
             Some(BuiltIn::IsCurrent) => {
                 sources.iter().map(|source| vec![source.id.into(), source.revision.into()]).collect()
             }
+            Some(BuiltIn::SpellingMatch) => Vec::new(),
             Some(_) => claims.iter().map(|claim| vec![claim.id.into()]).collect(),
         }
     }

@@ -122,6 +122,20 @@ fn the_summary_names_the_row_that_would_settle_many() {
 }
 
 #[test]
+fn a_rule_may_ask_how_any_text_stands_in_a_passage() {
+    let project = quoting("Fees: $5, HK$7 or <9", "HK$7 or <9");
+    project.write(
+        "policy.dl",
+        r#"relation found(text: text).
+        found(Text) :- Text in ["$", "HK$", "seven", "9"], spelling_match("c", Text, Match), Match != "absent"."#,
+    );
+    let query =
+        |relation| project.run(&["query", relation, "log.jsonl", "--rules", "policy.dl"]).exits(0).stdout;
+    assert_eq!(query("found"), "text\nHK$\nseven\n");
+    assert_eq!(query("spelling_match"), "claim\tspelling\tanswer\n");
+}
+
+#[test]
 fn offsets_are_code_points_of_the_original_text() {
     for (text, quote, passage) in [
         ("👍 Größe: 契約 due", "契約", "契約"),
