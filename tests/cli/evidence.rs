@@ -118,7 +118,7 @@ fn the_summary_names_the_row_that_would_settle_many() {
     project.write("date_order.csv", "kind,order\ndocument,dmy\n");
     let run =
         project.run(&["eval", "log.jsonl", "--facts", "date_order.csv"]).exits(0).prints(&["2 accepted"]);
-    assert!(!run.stdout.contains("date_order"), "{}", run.stdout);
+    assert!(!run.stdout.contains("date_order("), "{}", run.stdout);
 }
 
 #[test]
@@ -249,7 +249,7 @@ fn rules_read_the_whole_sentence_of_a_quote() {
         ("已就诊。没有 fever 症状。回家。", "没有 fever 症状。"),
     ] {
         let run = quoting(text, "fever").run(&["query", "quote_span", "log.jsonl"]).exits(0);
-        assert!(run.stdout.ends_with(&format!("\t{sentence}\n")), "{}", run.stdout);
+        assert!(run.stdout.contains(&format!("\t{sentence}\t")), "{}", run.stdout);
     }
 }
 

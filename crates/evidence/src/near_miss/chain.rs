@@ -143,9 +143,9 @@ fn price(earlier: Run, next: Run, quote: &Words) -> i64 {
             2 + gap.abs_diff(between.len()) as i64 + gap.min(between.len()) as i64
         }
         Some(_) if between.len() <= 3 && quote.has_ellipsis(between) => WORD + WORD / 2,
-        Some(..SHORT_LEAP) => 3 * WORD + WORD / 2,
-        Some(_) => 5 * WORD,
-        None => 5 * WORD + WORD / 2,
+        Some(..SHORT_LEAP) => 3 * WORD,
+        Some(_) => 4 * WORD + 2,
+        None => 4 * WORD + 3,
     }
 }
 
