@@ -76,3 +76,22 @@ def test_a_search_goes_through_the_text_of_the_sources(project):
     assert page.locator(".found.current").text_content() == "ŁÓDŹ  fabryczna"
     page.get_by_role("searchbox").fill("(again")
     expect(page.locator(".found")).to_have_text("(again")
+
+
+def test_a_near_miss_says_how_it_misses_in_each_sides_own_spelling(project):
+    text = "The rent is 900 euros a month. Pets are not allowed in the flat. The deposit is 1,800 euros, due in May."
+    quotes = {
+        "a": "The rent is 900 euros a month. The DEPOSIT is 1,800 euros, due in May.",
+        "b": "The deposit is 2,800 euros, due in May.",
+        "c": "Pets are not allowed in the flat under any circumstances.",
+        "d": "Nothing of this kind was agreed",
+    }
+    page = project.open_log("claims?claim=a", [source(text), *(claim(*one) for one in quotes.items())])
+    panel = page.locator("#panel")
+    expect(panel.locator(".passage mark")).to_have_count(2)
+    expect(panel.locator(".diff dd")).to_have_text([text, quotes["a"]])
+    for words, own in [("skips text", []), ("changes words", ["2,800"]), ("the source lacks", ["under any"])]:
+        expect(panel).to_contain_text(words)
+        expect(panel.locator("ins")).to_contain_text(own)
+        page.keyboard.press("ArrowRight")
+    expect(panel.locator("q")).to_have_text(quotes["d"])

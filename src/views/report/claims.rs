@@ -1,11 +1,11 @@
 //! Describes each claim that the page holds for the scripts.
 
 use datalog::value::Value;
-use evidence::{Change, meaning};
+use evidence::meaning;
 use hashbrown::HashSet;
 use serde::Serialize;
 
-use super::near_misses::Search;
+use super::near_misses::{Miss, Search};
 use super::omissions::{MOST_FIELDS, Omissions};
 use super::pool::{Text, Texts};
 use super::proofs::Proof;
@@ -46,8 +46,8 @@ pub struct Claim {
     /// What to do about the needs that no answer settles.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     remedies: Vec<Text>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    diff: Vec<(&'static str, Text)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    miss: Option<Miss>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     unsearched: bool,
     #[serde(flatten)]
@@ -83,7 +83,6 @@ pub fn describe(
         let needs = evaluation.needs(position).iter();
         let mut remedies = texts.add_all(needs.filter_map(|need| remedy(database, need)));
         remedies.dedup();
-        let diff = search.found().into_iter().flat_map(|near| &near.words);
         let review = QuestionKey::review_of(&log.claims[position], database);
         let said = review.iter().flat_map(|review| review.standing(database));
         let has_one_value = single_valued.contains(&Value::from(log.claims[position].property));
@@ -113,7 +112,7 @@ pub fn describe(
             review: review.map(|review| review.id(database)),
             meaning: has_one_value.then(|| texts.add(&meaning(verdict.value))),
             fields: fields.map(|(name, value)| [texts.add(name), texts.add(value)]).collect(),
-            diff: diff.map(|(change, words)| (side(*change), texts.add(words))).collect(),
+            miss: search.found().map(|near| Miss::of(near, texts)),
             unsearched: matches!(search, Search::PastLimit),
             remedies,
             place,
@@ -122,12 +121,4 @@ pub fn describe(
     }
     claims.sort_unstable_by_key(|claim| claim.position);
     claims
-}
-
-fn side(change: Change) -> &'static str {
-    match change {
-        Change::Same => "both",
-        Change::OnlyInQuote => "quote",
-        Change::OnlyInSource | Change::Skipped => "source",
-    }
 }

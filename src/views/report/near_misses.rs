@@ -1,10 +1,12 @@
 //! Finds what absent quotes come closest to, as far as the limit on searching goes.
 
-use evidence::{NearMiss, PassageFinder, QuoteLevel};
+use evidence::{Change, NearMiss, PassageFinder, QuoteLevel};
 use hashbrown::HashMap;
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::omissions::{NEAR_MISS_BYTES, Omissions, spend};
+use super::pool::{Text, Texts};
 use crate::judge::Database;
 use crate::judge::misses::near_misses;
 
@@ -19,6 +21,31 @@ pub enum Search {
     Nothing,
     Found(NearMiss),
     PastLimit,
+}
+
+/// How a quote differs from the passages that come nearest, for the scripts.
+#[derive(Serialize)]
+pub struct Miss {
+    kind: &'static str,
+    /// Runs of words, each side in its own spelling, and which sides have each.
+    source: Vec<(&'static str, Text)>,
+    quote: Vec<(&'static str, Text)>,
+}
+
+impl Miss {
+    pub fn of(near: &NearMiss, texts: &mut Texts) -> Self {
+        let mut run = |(change, words): &(Change, String)| {
+            let side = match change {
+                Change::Same => "both",
+                Change::OnlyInQuote | Change::OnlyInSource => "own",
+                Change::Skipped => "skipped",
+            };
+            (side, texts.add(words))
+        };
+        let source =
+            near.words.iter().filter(|(change, _)| *change != Change::OnlyInQuote).map(&mut run).collect();
+        Self { kind: near.kind.into(), source, quote: near.quoted.iter().map(run).collect() }
+    }
 }
 
 impl Search {

@@ -125,12 +125,26 @@ fn locate(database: &Database, chosen: &[usize], near_misses: &[Search]) -> Vec<
     let of_claim = |(&position, search): (&usize, &Search)| {
         let (claim, found) = (&log.claims[position], measured.quotes()[position]);
         let (span, pieces) = match search.found() {
-            Some(near) => (Some(near.span), vec![near.span.bytes()]),
+            Some(near) => (Some(near.span), in_order(&near.pieces)),
             None => (found.and_then(|found| found.span), quoted_pieces(database, position)),
         };
         Some(Quoted { source: *sources.get(&(claim.source, claim.revision))?, span, pieces })
     };
     chosen.iter().zip(near_misses).map(of_claim).collect()
+}
+
+/// A quote may take its pieces in any order, and one piece twice.
+fn in_order(pieces: &[Span]) -> Vec<Range<usize>> {
+    let mut pieces: Vec<Range<usize>> = pieces.iter().map(Span::bytes).collect();
+    pieces.sort_by_key(|piece| piece.start);
+    pieces.dedup_by(|next, last| {
+        let overlaps = next.start < last.end;
+        if overlaps {
+            last.end = last.end.max(next.end);
+        }
+        overlaps
+    });
+    pieces
 }
 
 impl Excerpt {

@@ -20,7 +20,13 @@ const VALUE_FINDINGS = {
   equivalent: "The value is in the quote, in another spelling.",
 };
 
-const isNearMiss = (claim) => Boolean(claim.packed.diff);
+const MISSES = {
+  skipped: "Its words are there, but it skips text between them.",
+  changed: "It changes words, or their order.",
+  invented: "It has words that the source lacks.",
+};
+
+const isNearMiss = (claim) => Boolean(claim.packed.miss);
 const kindOf = (claim) => (isNearMiss(claim) ? "near" : claim.status);
 
 /** The nearest place to `at` that does not cut a character in two. */
@@ -59,12 +65,14 @@ function passage(claim) {
 
 /** The source's words above the quote's, each with what the other lacks marked. */
 function differences(claim) {
-  const line = (label, own, tag) => {
-    const runs = claim.packed.diff.filter(([side]) => side === own || side === "both");
-    const shown = runs.map(([side, words]) => [side === own ? element(tag, text(words)) : text(words), " "]);
-    return [element("dt", label), element("dd", { dir: "auto" }, shown)];
+  const run = (tag) => ([side, number]) => {
+    const [, space, words] = tight(text(number)).match(/^(\s*)(.*)/s);
+    if (side === "skipped") return [space || " ", words ? gap(words) : element("span.gap", "(and earlier)")];
+    return [space, side === "own" ? element(tag, words) : words];
   };
-  return element("dl.diff", line("The source says", "source", "del"), line("The quote says", "quote", "ins"));
+  const line = (label, runs, tag) => [element("dt", label), element("dd", { dir: "auto" }, runs.map(run(tag)))];
+  const { source, quote } = claim.packed.miss;
+  return element("dl.diff", line("The source says", source, "del"), line("The quote says", quote, "ins"));
 }
 
 /** For a value that came without a quote. */
@@ -82,7 +90,7 @@ function findings(claim) {
   if (claim.packed.sought) return searchFindings(claim);
   if (claim.origin === "derived") return ["It needs no quote: its proof is its evidence."];
   const { occurrences, unsearched } = claim.packed;
-  const miss = isNearMiss(claim) ? "This passage comes nearest." : "No passage comes near it.";
+  const miss = MISSES[claim.packed.miss?.kind] ?? "No passage comes near it.";
   const survives = ["exact", "normalized", "recased"].includes(claim.currentLevel);
   return [
     QUOTE_FINDINGS[claim.quoteLevel],
@@ -97,6 +105,6 @@ function evidence(claim) {
   return [
     element("p", findings(claim).filter(Boolean).join(" ")),
     passage(claim),
-    isNearMiss(claim) ? differences(claim) : claim.pieces.length === 0 && claim.quote && element("p", "The quote says ", element("q", isolated(claim.quote))),
+    isNearMiss(claim) ? differences(claim) : claim.quoteLevel !== "exact" && claim.quote && element("p", "The quote says ", element("q", isolated(claim.quote))),
   ];
 }
