@@ -35,6 +35,8 @@ def _row(verdict: dict[str, Any]) -> str:
     cells = {name: verdict[name] for name in _COLUMNS}
     if verdict["origin"] != "model":
         cells["status"] += f" ({verdict['origin']})"
+    if "upheld_by" in verdict:
+        cells["status"] += f" (upheld by {', '.join(verdict['upheld_by'])})"
     needs = sorted({f"needs {need['question']}" for need in verdict["needs"]})
     cells["why"] = ", ".join(verdict["reasons"] + verdict["holds"] + needs)
     colours = {"status": _COLOURS[verdict["status"]]}

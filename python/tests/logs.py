@@ -76,6 +76,7 @@ def as_row(verdict):
         },
         "left_out": match.get("left_out", []),
         "current_match": match.get("current"),
+        "upheld_by": verdict.get("upheld_by", []),
         "path": verdict.get("path"),
         "searched": match.get("searched", False),
         "document": row.get("document"),

@@ -75,7 +75,7 @@ impl Evaluation {
         warnings.extend(misnamed_properties(&self.database));
         warnings.extend(doubted_answers(&self.database));
         warnings.extend(stray_answers(&self.database).chain(respelt_subjects(&self.database)));
-        warnings.extend(self.reviews.warning(&self.database));
+        warnings.extend(self.reviews.warnings(self.log()));
         warnings
     }
 

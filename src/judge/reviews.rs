@@ -1,25 +1,58 @@
 //! What the standard policy says of people's answers, beyond the verdicts.
 
+use datalog::symbols::Sym;
 use datalog::value::Value;
 use words::{counted, listed, shortened};
 
 use super::Database;
 use crate::Error;
+use crate::log::Log;
 
 /// Claims are given by their positions in the log's list, in order.
 pub struct Reviews {
     /// Those that were approved, and a rival of theirs too.
     pub approved_rivals: Vec<usize>,
+    /// Each claim that was upheld on appeal, with each person who upheld it.
+    upheld: Vec<(usize, Sym)>,
+    /// The reasons in `appealable` that no appeal can lift.
+    never_appealed: Vec<Sym>,
 }
 
 impl Reviews {
     pub fn of(database: &mut Database) -> Result<Self, Error> {
-        let rows = claims_in("approved_with_rival", database)?;
-        Ok(Self { approved_rivals: rows.into_iter().map(|(position, _)| position).collect() })
+        let rivals = certain_rows("approved_with_rival", database)?;
+        let upheld = certain_rows("upheld", database)?;
+        let never_appealed = certain_rows("never_appealed", database)?.concat();
+        let position = |row: &Vec<Sym>| database.measured().position(row[0]);
+        let mut approved_rivals: Vec<usize> = rivals.iter().filter_map(position).collect();
+        approved_rivals.sort_unstable();
+        let mut upheld: Vec<_> = upheld.iter().filter_map(|row| Some((position(row)?, row[1]))).collect();
+        upheld.sort_unstable_by_key(|&(position, by)| (position, database.log().text(by)));
+        Ok(Self { approved_rivals, upheld, never_appealed })
     }
 
-    pub fn warning(&self, database: &Database) -> Option<String> {
-        let log = database.log();
+    /// The names of those who upheld the claim at `position`, sorted.
+    pub fn upheld_by<'a>(&self, position: usize, log: &'a Log) -> Vec<&'a str> {
+        let rest = &self.upheld[self.upheld.partition_point(|&(other, _)| other < position)..];
+        rest.iter().take_while(|&&(other, _)| other == position).map(|&(_, by)| log.text(by)).collect()
+    }
+
+    /// Each person who upheld a claim, with that claim.
+    pub fn upheld(&self) -> &[(usize, Sym)] {
+        &self.upheld
+    }
+
+    pub fn warnings(&self, log: &Log) -> impl Iterator<Item = String> {
+        let listed_in_vain = self.never_appealed.iter().map(|&reason| log.text(reason)).min().map(|reason| {
+            format!(
+                "`appealable` lists `{}`, which is no refusal that a near miss can have",
+                shortened(reason, 60)
+            )
+        });
+        self.rivals_warning(log).into_iter().chain(listed_in_vain)
+    }
+
+    fn rivals_warning(&self, log: &Log) -> Option<String> {
         let approved = || self.approved_rivals.iter().map(|&position| &log.claims[position]);
         let first = approved().next()?;
         let rivals =
@@ -35,14 +68,12 @@ impl Reviews {
     }
 }
 
-/// The certain rows of a pack's relation, each with the claim in its first column.
-fn claims_in(name: &str, database: &mut Database) -> Result<Vec<(usize, Vec<Value>)>, Error> {
+/// Of a pack's relation whose columns are all text.
+fn certain_rows(name: &str, database: &mut Database) -> Result<Vec<Vec<Sym>>, Error> {
     let Some(relation) = database.program().find_in_packs(name) else { return Ok(Vec::new()) };
     database.evaluate(&[relation])?;
-    let (table, measured) = (database.model.table(relation), database.measured());
-    let rows = (0..table.certain_len()).map(|row| table.row(row));
-    let mut rows: Vec<_> =
-        rows.filter_map(|row| Some((measured.position(row[0].symbol())?, row.to_vec()))).collect();
-    rows.sort_by_key(|(position, _)| *position);
-    Ok(rows)
+    let table = database.model.table(relation);
+    Ok((0..table.certain_len())
+        .map(|row| table.row(row).iter().copied().map(Value::symbol).collect())
+        .collect())
 }

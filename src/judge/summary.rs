@@ -55,6 +55,9 @@ pub struct Counts {
     /// The claims whose value no model gave, by origin.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub origins: BTreeMap<String, usize>,
+    /// How many claims each person upheld on appeal.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub upheld_by: BTreeMap<String, usize>,
 }
 
 /// Claims by status.
@@ -139,6 +142,11 @@ impl Counts {
                 questions.iter().for_each(|question| tally(&mut self.needs, question));
             }
         }
+        evaluation
+            .reviews
+            .upheld_by(position, evaluation.log())
+            .iter()
+            .for_each(|by| tally(&mut self.upheld_by, by));
         let origin = evaluation.log().claims[position].origin;
         if origin != Origin::Model {
             tally(&mut self.origins, origin.into());

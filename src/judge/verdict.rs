@@ -55,6 +55,9 @@ pub struct Verdict<'a> {
     /// The name of the source's file, if it came from one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub document: Option<&'a str>,
+    /// The people who upheld it on appeal, though its evidence only nearly fits.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub upheld_by: Vec<&'a str>,
 }
 
 /// An open question that keeps a claim unknown.
@@ -107,6 +110,15 @@ pub struct Match<'a> {
 }
 
 impl<'a> Verdict<'a> {
+    /// To follow its status in a sentence.
+    pub(crate) fn upheld_clause(&self) -> String {
+        if self.upheld_by.is_empty() {
+            String::new()
+        } else {
+            format!(", upheld by {}", self.upheld_by.join(" and "))
+        }
+    }
+
     pub(crate) fn of(evaluation: &'a Evaluation, position: usize, needs: &[engine::Need]) -> Self {
         let (database, log) = (evaluation.database(), evaluation.log());
         let claim = &log.claims[position];
@@ -125,6 +137,7 @@ impl<'a> Verdict<'a> {
             request: log.text(claim.request),
             outcome: (!claim.request.is_empty()).then(|| outcome.into()),
             origin: claim.origin.into(),
+            upheld_by: evaluation.reviews.upheld_by(position, log),
             reasons: evaluation.reasons(position),
             holds: evaluation.holds(position),
             needs: needs.iter().map(|need| Need::of(database, need)).collect(),

@@ -18,7 +18,7 @@ use crate::judge::passage::Passage;
 use crate::log::{CORRECTS, Claim, Log, Origin};
 
 /// The field of a person's claim that says whose it is.
-const BY: &str = "by";
+pub const BY: &str = "by";
 
 const ID_BYTES: usize = 6;
 

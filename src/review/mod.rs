@@ -29,6 +29,7 @@ mod reviewer;
 mod sheet;
 
 pub use answer::Answer;
+pub(crate) use correction::BY;
 pub use question::{Excerpt, Question};
 pub use recorded::Recorded;
 pub use reviewer::Reviewer;

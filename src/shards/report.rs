@@ -50,7 +50,16 @@ impl Plan {
         let bad = bad_lines(reports);
         summary["bad_lines"] = bad.len().into();
         summary["log_sha256"] = log_sha256.into();
-        for name in ["reasons", "holds", "needs", "requests", "origins", "requests_lacking", "would_settle"] {
+        for name in [
+            "reasons",
+            "holds",
+            "needs",
+            "requests",
+            "origins",
+            "upheld_by",
+            "requests_lacking",
+            "would_settle",
+        ] {
             summary.get_mut(name).into_iter().for_each(Value::sort_all_objects);
         }
         if let Some(Value::Array(missing)) = summary.get_mut("missing_values") {

@@ -41,7 +41,11 @@ impl Plan {
         log.requests.iter().for_each(|request| self.route_request(request, log, &mut routes));
         let bad: BTreeSet<Place> = log.bad_lines.iter().map(|line| line.place).collect();
         for answer in log.answers.iter().filter(|answer| !bad.contains(&answer.place)) {
-            routes.events.extend(self.shards_of(answer, log).into_iter().map(|shard| (answer.place, shard)));
+            // An answer that cites a request counts only beside its receipt.
+            let cited = database.measured().request(answer.request).into_iter().flat_map(lines_of);
+            for place in cited.chain([answer.place]) {
+                routes.events.extend(self.shards_of(answer, log).into_iter().map(|shard| (place, shard)));
+            }
         }
 
         let mut sent: Vec<Row> =
@@ -107,8 +111,7 @@ impl Plan {
             shards.extend(inputs().map(shard_of));
         }
         for &shard in &*shards {
-            let receipt = request.receipt.as_ref().map(|receipt| receipt.place);
-            routes.events.extend([request.place].into_iter().chain(receipt).map(|place| (place, shard)));
+            routes.events.extend(lines_of(request).map(|place| (place, shard)));
             routes.sources.extend(inputs().map(|source| (source, shard)));
         }
     }
@@ -141,6 +144,11 @@ impl Plan {
         }
         Ok(sent)
     }
+}
+
+/// The request's own, and its receipt's.
+fn lines_of(request: &Request) -> impl Iterator<Item = Place> {
+    [request.place].into_iter().chain(request.receipt.as_ref().map(|receipt| receipt.place))
 }
 
 /// All that a shard must know of a retry is that there is one. The retry itself would bring its subjects.

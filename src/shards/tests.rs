@@ -142,6 +142,7 @@ fn loose_event() -> impl Strategy<Value = Value> {
         key.prop_map(|key| json!({"key": key})),
         json!({
             "type": ["answer"], "question": ["review"], "answer": ["approved", "rejected"], "by": ["a", "b"],
+            "request": [null, null, "asked"],
         }),
     );
     prop_oneof![3 => source, 2 => claim, 1 => review]
@@ -162,7 +163,10 @@ fn risky_event() -> impl Strategy<Value = Value> {
 }
 
 fn log() -> impl Strategy<Value = Vec<String>> {
-    let calls: Vec<_> = (0..5).map(call).collect();
+    let mut calls: Vec<_> = (0..5).map(|number| call(number).boxed()).collect();
+    let asked = json!({"type": "request", "id": "asked", "expects": "answer"});
+    let ruling = json!({"type": ["receipt"], "request": ["asked"], "status": ["succeeded"], "reply": ["approved", "rejected"]});
+    calls.push(object(ruling).prop_map(move |receipt| vec![asked.clone(), receipt]).boxed());
     let others = (prop::collection::vec(loose_event(), 0..14), prop::collection::vec(risky_event(), 0..4));
     let lines = (calls, others).prop_map(|(calls, (loose, risky))| {
         calls.into_iter().chain([loose, risky]).flatten().map(|event| event.to_string()).collect::<Vec<_>>()

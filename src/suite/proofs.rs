@@ -60,7 +60,7 @@ pub fn verdict_lines(verdict: &Verdict) -> Vec<String> {
         format!("  needs {}: {}", atom(need.question, key), need.cause)
     });
     let said = format!("  says {}, {}, {}{origin}", quoted(subject), quoted(property), quoted(value));
-    [format!("{claim} is {status}{colon}{labels}"), said]
+    [format!("{claim} is {status}{colon}{labels}{}", verdict.upheld_clause()), said]
         .into_iter()
         .chain(needs.collect::<BTreeSet<_>>())
         .collect()

@@ -14,7 +14,7 @@ const BATCHES_AT_ONCE: usize = 16;
 
 const CSV_HEADER: &str = "claim,status,subject,property,value,quote,source,revision,request,outcome,origin,\
                           reasons,holds,needs,quote_match,value_match,start,end,count,fields,path,searched,\
-                          document,page,passed_over\n";
+                          document,page,passed_over,upheld_by\n";
 
 /// A format for verdicts, with a row for each claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,6 +152,7 @@ fn write_csv_row(table: &mut csv::Writer<Vec<u8>>, verdict: &Verdict) -> io::Res
         verdict.document.unwrap_or_default(),
         &number(evidence.page),
         &evidence.passed_over.join("; "),
+        &verdict.upheld_by.join("; "),
     ];
     cells.iter().try_for_each(|cell| table.write_field(spreadsheet_safe(cell).as_bytes()))?;
     Ok(table.write_record(None::<&[u8]>)?)

@@ -34,6 +34,7 @@ impl Evaluation {
     pub fn overview(&self, by: Option<GroupBy>) -> Overview {
         let (summary, mut page) = (Summary::of(self, by), Page::default());
         write_claims(&mut page, &summary.counts);
+        write_appeals(&mut page, &summary.counts);
         write_hints(&mut page, &summary.would_settle);
         write_records(&mut page, self);
         write_requests(&mut page, self, &summary);
@@ -107,6 +108,15 @@ fn write_hints(page: &mut Page, would_settle: &BTreeMap<String, usize>) {
         heading(page, "If it is true of your sources, a row in a table may settle this many".to_owned());
         write_labels(page, 2, "", &hints);
     }
+}
+
+fn write_appeals(page: &mut Page, counts: &Counts) {
+    let width = counts.claims.total().to_string().len();
+    let lines = counts
+        .upheld_by
+        .iter()
+        .map(|(by, count)| format!("{count:>width$} upheld on appeal by {}", shortened(by, 60)));
+    page.some(2, lines, MOST_EXAMPLES);
 }
 
 /// The most frequent first.

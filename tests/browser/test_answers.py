@@ -151,3 +151,17 @@ def test_a_refused_value_is_corrected_in_its_panel(project):
     page.get_by_label("Your name").fill("ada")
     [correction] = [one for one in project.record_answers().values() if one["origin"] == "person"]
     assert (correction["status"], correction["quote"]) == ("accepted", "a team lead of 12 people")
+
+
+def test_an_appeal_shows_the_near_miss_and_then_who_upheld_it(project):
+    events = [
+        source("She pays a rnonthly rent of 900 euros."),
+        claim("c", "a monthly rent of 900", value="900"),
+    ]
+    page = project.open_log("questions", events, 'appealable("quote_not_found").')
+    expect(page.locator(".question del")).to_have_text("rnonthly")
+    page.get_by_label("upheld", exact=True).check()
+    page.get_by_label("Your name").fill("ada")
+    assert project.record_answers()["c"]["upheld_by"] == ["ada"]
+    project.open("claims", "answers.jsonl", "--rules", "policy.dl").reload()
+    expect(page.locator("#claim-rows .origin")).to_have_text("upheld by ada")

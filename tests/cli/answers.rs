@@ -1,5 +1,7 @@
 //! Which answers count, and what a person hears of those that do not.
 
+mod appeals;
+
 use serde_json::{Value, json};
 
 use crate::support::{Project, Run, lines};

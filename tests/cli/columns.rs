@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::support::Project;
 
-fn rows(project: &Project, name: &str) -> Vec<String> {
+pub fn rows(project: &Project, name: &str) -> Vec<String> {
     let reader = SerializedFileReader::new(File::open(project.path(name)).unwrap()).unwrap();
     reader.get_row_iter(None).unwrap().map(|row| row.unwrap().to_string()).collect()
 }

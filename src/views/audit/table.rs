@@ -243,7 +243,12 @@ fn refusal_rows(refusal: &Refusal, across: &Across<Refusal>) -> Vec<Row> {
 }
 
 fn people_rows(one: &Intervention, across: &Across<Intervention>) -> Vec<Row> {
-    vec![cases_row(0, one.kind, across, |one| &one.cases), row(1, "accepted", across, |one| one.accepted)]
+    let by = one.by.keys().filter(|name| !name.is_empty()).take(MOST_ENTRIES).map(|name| {
+        row(1, &format!("by {}", shortened(name, 40)), across, |one| one.by.get(name).copied().unwrap_or(0))
+    });
+    let counts =
+        [cases_row(0, one.kind, across, |one| &one.cases), row(1, "accepted", across, |one| one.accepted)];
+    counts.into_iter().chain(by).collect()
 }
 
 fn heading(label: String) -> Row {

@@ -106,7 +106,7 @@ impl<'a> Explanation<'a> {
         let labels = [verdict.reasons.as_slice(), &verdict.holds].concat();
         let why = if labels.is_empty() { String::new() } else { format!(": {}", labels.join(", ")) };
         Self {
-            headline: format!("{} is {}{why}", verdict.claim, verdict.status),
+            headline: format!("{} is {}{why}{}", verdict.claim, verdict.status, verdict.upheld_clause()),
             at: Some(database.log().locate(claim.place)),
             passage: Passage::of(database, position),
             prospects: (verdict.status == Status::Unknown).then(|| Prospects::of(database, position, &needs)),

@@ -40,6 +40,7 @@ pub const SCHEMA: &str = "message verdict {
     optional binary document (STRING);
     optional int32 page;
     required group passed_over (LIST) { repeated group list { required binary element (STRING); } }
+    required group upheld_by (LIST) { repeated group list { required binary element (STRING); } }
 }";
 
 /// What a verdict adds to each `binary`, `int32` and `boolean` of the schema, in its order.
@@ -75,6 +76,7 @@ pub const LEAVES: &[fn(&mut Leaf, &Verdict)] = &[
     |leaf, it| leaf.each(it.document, Leaf::text),
     |leaf, it| leaf.each(it.evidence.page, Leaf::number),
     |leaf, it| leaf.each(&it.evidence.passed_over, Leaf::text),
+    |leaf, it| leaf.each(&it.upheld_by, Leaf::text),
 ];
 
 fn fields<'a>(verdict: &'a Verdict) -> impl Iterator<Item = &'a [(&'a str, &'a str)]> {

@@ -11,7 +11,7 @@ use crate::log::record::pointer_to;
 
 /// The columns before a record's own, and those after them.
 pub const FIRST: [&str; 3] = ["subject", "request", "outcome"];
-pub const LAST: [&str; 3] = ["refused", "unknown", "corrected"];
+pub const LAST: [&str; 4] = ["refused", "unknown", "corrected", "upheld"];
 
 pub struct Column {
     pub name: String,

@@ -41,6 +41,9 @@ pub struct Record<'a> {
     /// Those of the leaves whose value is a person's correction, and not the model's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub corrected: Vec<String>,
+    /// For each leaf that a person upheld on appeal, its pointer and who did, as in `/total by ada`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub upheld: Vec<String>,
     /// As [`record`](Self::record), but with the quotes of what was accepted, where the model put them.
     #[serde(skip)]
     pub with_quotes: String,
@@ -77,6 +80,7 @@ impl Evaluation {
                     .map_or_else(|| asked_about(log, request), |(leaf, _)| log.record_subject(leaf)),
                 request: log.text(request.id),
                 outcome: request.outcome.into(),
+                upheld: leaves.iter().flat_map(|(leaf, _)| upheld(self, leaf)).collect(),
                 ..Record::default()
             };
             let fates = leaves.into_iter().map(|(leaf, fate)| (log.text(leaf.path), fate)).collect();
@@ -89,6 +93,12 @@ impl Evaluation {
             })
         })
     }
+}
+
+fn upheld(evaluation: &Evaluation, leaf: &Claim) -> Vec<String> {
+    let (log, position) = (evaluation.log(), evaluation.database().measured().position(leaf.id));
+    let names = position.into_iter().flat_map(|position| evaluation.reviews.upheld_by(position, log));
+    names.map(|by| format!("{} by {by}", log.text(leaf.path))).collect()
 }
 
 fn asked_about<'a>(log: &'a Log, request: &Request) -> &'a str {

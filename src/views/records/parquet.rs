@@ -40,7 +40,9 @@ fn write_table(records: &[Record], columns: &[Column], out: &mut (dyn Write + Se
     let last = LAST.into_iter().enumerate().map(|(number, name)| {
         of_lists(
             name,
-            records.iter().map(|record| [&record.refused, &record.unknown, &record.corrected][number]),
+            records
+                .iter()
+                .map(|record| [&record.refused, &record.unknown, &record.corrected, &record.upheld][number]),
         )
     });
     let chunks: Vec<Chunk> = first.chain(own).chain(last).collect::<Result<_>>()?;

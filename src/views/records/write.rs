@@ -43,12 +43,12 @@ fn write_csv(records: &[Record], out: &mut dyn Write) -> io::Result<()> {
     };
     write_row(FIRST.into_iter().chain(columns.iter().map(|column| &*column.name)).chain(LAST).collect())?;
     let mut rest: Vec<_> = columns.iter().map(|column| column.cells.iter().peekable()).collect();
-    for (row, Record { subject, request, outcome, refused, unknown, corrected, .. }) in
+    for (row, Record { subject, request, outcome, refused, unknown, corrected, upheld, .. }) in
         records.iter().enumerate()
     {
         let own =
             rest.iter_mut().map(|cells| cells.next_if(|cell| cell.0 == row).map_or("", |cell| cell.1.text()));
-        let paths = [refused, unknown, corrected].map(|paths| paths.join("; "));
+        let paths = [refused, unknown, corrected, upheld].map(|paths| paths.join("; "));
         write_row(
             [*subject, *request, *outcome]
                 .into_iter()

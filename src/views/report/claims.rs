@@ -38,6 +38,8 @@ pub struct Claim {
     review: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     approved: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    upheld_by: Vec<Text>,
     /// Where its property takes one value: the same for all values that say the same.
     #[serde(skip_serializing_if = "Option::is_none")]
     meaning: Option<Text>,
@@ -106,6 +108,7 @@ pub fn describe(
             levels: texts
                 .add_all([found.quote, Some(found.value), found.current].map(Option::unwrap_or_default)),
             occurrences: found.count,
+            upheld_by: texts.add_all(&verdict.upheld_by),
             path: verdict.path.map(|path| texts.add(path)),
             sought: found.searched,
             approved: said.into_iter().any(|one| one.answer.plain(&log.symbols) == "approved"),

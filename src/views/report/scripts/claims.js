@@ -43,8 +43,8 @@ function claimRow(claim) {
   return element("tr", { onclick }, cells.map((cell) => element("td", cell)));
 }
 
-const rowText = ({ id, status, subject, property, value, quote, origin, labels }) =>
-  folded([id, status, subject, property, value, quote, origin === "model" ? "" : origin, ...labels].join("\n"));
+const rowText = ({ id, status, subject, property, value, quote, origin, labels, upheldBy }) =>
+  folded([id, status, subject, property, value, quote, origin === "model" ? "" : origin, upheldBy && `upheld by ${upheldBy}`, ...labels].join("\n"));
 
 /** What is searched too, though a row has no column for it. */
 const detailsOf = (claim) => [["source", claim.sourceId], ["request", claim.request], ...(claim.packed.fields ?? []).map(texts)];

@@ -23,6 +23,7 @@ const claims = data.claims.map((claim) => {
     // Where the quote stands in the text of its source, or what comes nearest to it.
     pieces: claim.pieces ?? (claim.mark ? [claim.mark] : []),
     review: claim.review,
+    upheldBy: texts(claim.upheld_by).join(" and "),
     questions: [],
     // What only the panel shows stays packed until it opens.
     packed: claim,

@@ -41,8 +41,11 @@ const ORIGINS = {
   derived: "A rule computed this value.",
 };
 
-const originBadge = ({ origin }) =>
-  origin !== "model" && element("span.origin", { title: ORIGINS[origin] ?? "" }, `${origin}, not the model`);
+/** Who had a hand in a claim, other than the model. */
+const originBadge = ({ origin, upheldBy }) => [
+  origin !== "model" && element("span.origin", { title: ORIGINS[origin] ?? "" }, `${origin}, not the model`),
+  upheldBy && element("span.origin", { title: "Its evidence only nearly fits." }, element("span", "upheld by ", isolated(upheldBy))),
+];
 
 /** The one way to show a value, so that its origin is never missing. */
 const valueOf = (claim) => [element("bdi.value", claim.value), " ", originBadge(claim)];

@@ -49,7 +49,7 @@ function sign([kind, group]) {
   const [first] = group;
   const origin = first.origin === "model" ? "" : ` (${first.origin}, not the model)`;
   const others = group.length > 1 ? `, and ${grouped(group.length - 1)} more` : "";
-  const label = `${first.status}${kind === "near" ? ", near miss" : ""}: ${first.property} ${first.value}${origin}${others}`;
+  const label = `${first.status}${kind === "near" ? ", near miss" : ""}: ${first.property} ${first.value}${origin}${first.upheldBy && `, upheld by ${first.upheldBy}`}${others}`;
   const made = button(`.sign.${kind}`, () => openClaim(first, group));
   // The style draws the sign, so that it is not copied with the text.
   made.dataset.sign = SIGNS[kind] + (group.length > 1 ? group.length : "");
