@@ -23,6 +23,7 @@ use crate::{Error, ErrorKind, Evaluation, Status, Verdict};
 use outlook::Prospects;
 pub(crate) use outlook::remedy;
 pub(crate) use proof::Builder;
+pub(crate) use samples::Samples;
 pub(crate) use statement::brief_text;
 pub(crate) use text::proof_heading;
 pub use tree::{Application, Folded, Standing, Step};

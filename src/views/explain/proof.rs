@@ -43,9 +43,9 @@ impl<'d> Builder<'d> {
         Self { database, prover: Prover::new(&database.model), depth, seen, steps, samples }
     }
 
-    /// How many matches of aggregates it has gone through, which no count of steps shows.
-    pub fn matches_read(&self) -> usize {
-        self.samples.matches
+    /// For builders that work side by side on one database.
+    pub fn sharing(self, samples: &Samples) -> Self {
+        Self { samples: samples.clone(), ..self }
     }
 
     /// Forgets what it has spelt out, and keeps its plans for the next claim.

@@ -1,6 +1,7 @@
 //! Remembers what each aggregate came to. Else each of a thousand rivals would count all the others again.
 
 use std::ptr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use datalog::check::Aggregate;
 use datalog::engine::{Model, Pattern, Prover, Tally, fill};
@@ -27,38 +28,51 @@ struct Member {
     is_certain: bool,
 }
 
+/// Its clones share what they know, across threads.
+#[derive(Clone, Default)]
+pub struct Samples(Arc<Mutex<Known>>);
+
 #[derive(Default)]
-pub struct Samples {
+struct Known {
     /// By the addresses of the model and the aggregate, which do not move while they are borrowed, and by group.
-    known: HashMap<(usize, usize, Pattern), Sample>,
-    /// How many matches have been gone through.
-    pub matches: usize,
+    samples: HashMap<(usize, usize, Pattern), Sample>,
+    matches: usize,
 }
 
 impl Samples {
-    pub fn of<'m>(&mut self, prover: &Prover<'m>, aggregate: &'m Aggregate, values: &Pattern) -> Sample {
+    pub fn of<'m>(&self, prover: &Prover<'m>, aggregate: &'m Aggregate, values: &Pattern) -> Sample {
         let group = aggregate.group.iter().map(|&variable| values[variable]).collect();
         let key = (ptr::from_ref(prover.model).addr(), ptr::from_ref(aggregate).addr(), group);
-        let sample = self.known.entry(key).or_insert_with(|| {
-            let member = |(values, is_certain): (Pattern, bool)| {
-                let tuple = fill(&aggregate.tuple, &values).into_iter().flatten().collect();
-                Member { tuple, values, is_certain }
-            };
-            let mut all: Vec<Member> = prover.members(aggregate, values).into_iter().map(member).collect();
-            all.sort_by(|a, b| Value::compare_rows(&a.tuple, &b.tuple, &prover.model.symbols));
-            self.matches += all.len();
-            let tally = prover.tally(aggregate, values);
-            let outcome = tally.map(|tally| outcome(prover.model, aggregate.fold, tally, &all));
-            if matches!(tally, Some(Tally::Open)) {
-                // The few that are shown should be those that it waits for.
-                all.sort_by_key(|member| member.is_certain);
-            }
-            Sample {
-                outcome,
-                members: all.into_iter().take(MOST_MEMBERS).map(|member| member.values).collect(),
-            }
-        });
-        sample.clone()
+        if let Some(sample) = self.known().samples.get(&key) {
+            return sample.clone();
+        }
+        let member = |(values, is_certain): (Pattern, bool)| {
+            let tuple = fill(&aggregate.tuple, &values).into_iter().flatten().collect();
+            Member { tuple, values, is_certain }
+        };
+        let mut all: Vec<Member> = prover.members(aggregate, values).into_iter().map(member).collect();
+        all.sort_by(|a, b| Value::compare_rows(&a.tuple, &b.tuple, &prover.model.symbols));
+        let (matches, tally) = (all.len(), prover.tally(aggregate, values));
+        let outcome = tally.map(|tally| outcome(prover.model, aggregate.fold, tally, &all));
+        if matches!(tally, Some(Tally::Open)) {
+            // The few that are shown should be those that it waits for.
+            all.sort_by_key(|member| member.is_certain);
+        }
+        let members = all.into_iter().take(MOST_MEMBERS).map(|member| member.values).collect();
+        let (sample, mut known) = (Sample { outcome, members }, self.known());
+        if known.samples.insert(key, sample.clone()).is_none() {
+            known.matches += matches;
+        }
+        sample
+    }
+
+    /// How many matches have been gone through, which no count of steps shows. Each group counts once.
+    pub fn matches(&self) -> usize {
+        self.known().matches
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -11,7 +11,7 @@ use super::omissions::{DISTINCT_PROOF_STEPS, Omissions, PROOF_STEPS};
 use super::pool::{Text, Texts};
 use crate::Evaluation;
 use crate::views::explain::{
-    Application, Builder, DEFAULT_DEPTH, Folded, Standing, Step, claim_proofs, proof_heading,
+    Application, Builder, DEFAULT_DEPTH, Folded, Samples, Standing, Step, claim_proofs, proof_heading,
 };
 
 /// The limits are looked at after each batch, whose size must not depend on the threads.
@@ -71,14 +71,12 @@ pub fn share(
     texts: &mut Texts,
     omissions: &mut Omissions,
 ) -> (Nodes, Vec<Option<Proof>>) {
-    let verdict_of = evaluation.verdict_maker();
+    let (verdict_of, samples) = (evaluation.verdict_maker(), Samples::default());
     let build = |positions: &[usize]| {
-        let mut builder = Builder::new(evaluation.database(), DEFAULT_DEPTH);
+        let mut builder = Builder::new(evaluation.database(), DEFAULT_DEPTH).sharing(&samples);
         let of_claim = |&position: &usize| {
             let (verdict, mut blanks) = (verdict_of(position), Blanks::default());
-            let read_before = builder.matches_read();
             let proofs = claim_proofs(evaluation, position, &mut builder);
-            blanks.steps = (builder.matches_read() - read_before) / MATCHES_FOR_A_STEP;
             let roots = proofs.iter().map(|proof| {
                 // On the page a heading stands alone, and leads into no line below it.
                 blanks.step(proof_heading(proof, &verdict).trim_end_matches(", and"), proof)
@@ -89,7 +87,9 @@ pub fn share(
     };
     let (mut nodes, mut proofs, mut steps) = (Nodes::default(), Vec::new(), 0);
     for batch in chosen.chunks(BATCH) {
-        if steps > PROOF_STEPS || nodes.0.len() > DISTINCT_PROOF_STEPS {
+        if steps + samples.matches() / MATCHES_FOR_A_STEP > PROOF_STEPS
+            || nodes.0.len() > DISTINCT_PROOF_STEPS
+        {
             break;
         }
         for (roots, blanks) in batch.par_chunks(CLAIMS_FOR_A_BUILDER).flat_map_iter(build).collect::<Vec<_>>()
