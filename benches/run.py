@@ -166,6 +166,10 @@ def logs(bench: Bench) -> Iterator[Result]:
     yield Result(
         "`explain`, time against `eval`", f"{explained}; {ours}", explained.seconds / ours.seconds, "×", 1
     )
+    endless = bench.input(workloads.unpunctuated, 50_000, ".jsonl")
+    cautious, plain = bench.side_by_side(evaluate(endless, "--rules", "std.cautious"), evaluate(endless))
+    what = "`std.cautious` without full stops, time against `std.grounded`"
+    yield Result(what, f"{cautious}; {plain}", cautious.seconds / plain.seconds, "×", 4)
     (quick,) = bench.side_by_side([OURS, "eval", small], times=20)
     yield Result("`eval` of 20 claims", f"{quick.mebibytes:.0f} MiB", quick.seconds * 1000, " ms", 15)
 

@@ -132,6 +132,23 @@ def one_source(file: Path, claims: int) -> None:
     write_events(file, itertools.chain([source_of("book", lines)], about))
 
 
+def unpunctuated(file: Path, claims: int) -> None:
+    """Sources of 50 KB without a full stop, in which one word in 50 is a cue or ends one."""
+    prose = Prose()
+    prose.pool += ["no", "but", "possible", "denied"] * (len(prose.pool) // 200)
+
+    def events() -> Iterator[Event]:
+        for n in range(0, claims, 200):
+            lines = prose.lines(400)
+            yield source_of(f"doc{n}", lines)
+            for at in range(n, n + 200):
+                yield {"type": "claim", "id": f"c{at}", "source": f"doc{n}"} | claim_of(
+                    0, prose.quote(lines, "exact")
+                )
+
+    write_events(file, events())
+
+
 def rivals(file: Path, claims: int) -> None:
     """Each claim has a source of its own, and another value for the same field."""
 

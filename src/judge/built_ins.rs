@@ -5,6 +5,7 @@ use datalog::symbols::{Sym, Symbols};
 use datalog::value::{Datum, Value};
 use evidence::{QuoteMatch, Span, is_empty_quote, sentence};
 
+use super::cues;
 use super::measure::Measured;
 use super::misses;
 use super::status::statuses;
@@ -116,6 +117,16 @@ pub fn rows(relation: BuiltIn, measured: &Measured, model: &Model) -> Option<Tab
             let part = |start: usize, end: usize| text(source.get(start..end).unwrap_or_default());
             [claim.id.into(), part(around.start, quote.start), part(quote.end, around.end)]
         })),
+        BuiltIn::RepeatedQuote => {
+            table(measured.log.claims.iter().zip(measured.quotes()).filter_map(|(claim, found)| {
+                let (span, count) = found.and_then(|found| Some((found.span?, found.count)))?;
+                (count > 1).then(|| [claim.id.into(), number(span.end - span.start), number(count)])
+            }))
+        }
+        BuiltIn::CueInScope => {
+            let told = |name| Some(model.table(model.program.find_built_in(name)?));
+            table(cues::in_scope(told("cue_phrase")?, told("cue_spelling")?, measured).into_iter())
+        }
         BuiltIn::ValueReading => value_rows::readings(measured),
         BuiltIn::NearMiss => misses::rows(measured),
         BuiltIn::ValueDoubt => value_rows::doubts(measured),
@@ -163,6 +174,8 @@ pub fn place(relation: BuiltIn, row: &[Value], measured: &Measured) -> Option<Pl
         | BuiltIn::Unquoted
         | BuiltIn::ValueMatch
         | BuiltIn::SpellingMatch
+        | BuiltIn::RepeatedQuote
+        | BuiltIn::CueInScope
         | BuiltIn::ValueReading
         | BuiltIn::ValueDoubt
         | BuiltIn::BracketedValue

@@ -8,6 +8,7 @@ mod answers;
 mod built_ins;
 pub mod calls;
 mod citing;
+mod cues;
 mod database;
 mod evaluation;
 mod fail_on;

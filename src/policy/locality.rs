@@ -42,9 +42,10 @@ fn access(name: &str) -> (Columns, Columns) {
             &[("id", CLAIM), ("subject", SUBJECT)],
             &[("id", CLAIM), ("subject", SUBJECT), ("request", REQUEST), ("source", SOURCE)],
         ),
-        "claim_field" | "quote_span" | "quote_context" | "quote_match" | "current_match" | "value_match"
-        | "proposal" | "unquoted" | "hidden_quote" | "near_miss" | "miss_kind" | "value_reading"
-        | "value_doubt" | "bracketed_value" | "spelling_match" => (&[("claim", CLAIM)], &[]),
+        "claim_field" | "quote_span" | "quote_context" | "repeated_quote" | "cue_in_scope"
+        | "quote_match" | "current_match" | "value_match" | "proposal" | "unquoted" | "hidden_quote"
+        | "near_miss" | "miss_kind" | "value_reading" | "value_doubt" | "bracketed_value"
+        | "spelling_match" => (&[("claim", CLAIM)], &[]),
         // A record is in one shard with all of its elements.
         "leaf" => (&[("claim", CLAIM), ("record", SUBJECT)], &[("claim", CLAIM), ("record", SUBJECT)]),
         "within" => (&[("claim", CLAIM), ("subject", SUBJECT)], &[("claim", CLAIM), ("subject", SUBJECT)]),
@@ -157,6 +158,15 @@ impl Prover<'_> {
                     }
                     _ if relation.is_built_in && !is_at_hand(relation, given) => {
                         return Err(far_read(&read, program).into());
+                    }
+                    // What it is computed from must be the same in every shard.
+                    Kind::Input => {
+                        let whole =
+                            |&read: &RelationId| (read, vec![0; program.relations[read].columns.len()]);
+                        waiting.extend(
+                            relation.reads.iter().map(whole).filter(|demand| seen.insert(demand.clone())),
+                        );
+                        continue;
                     }
                     Kind::Question if !relation.is_built_in => *id,
                     Kind::Answered(question) => question,

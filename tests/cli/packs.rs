@@ -40,8 +40,9 @@ fn every_suite_meets_its_expectations_and_its_snapshot() {
 fn every_pack_is_fully_covered() {
     let run = run_in_repository(&["test", "fixtures", "--coverage"]).exits(0);
     let files = fs::read_dir(repository("rules")).unwrap().map(|entry| entry.unwrap().path());
-    // The built-ins only declare.
+    // The built-ins only declare, and the folder of cues has only facts.
     for pack in files
+        .filter(|file| file.is_file())
         .map(|file| file.file_stem().unwrap().to_str().unwrap().to_owned())
         .filter(|name| name != "builtins")
     {

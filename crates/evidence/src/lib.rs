@@ -3,6 +3,7 @@
 mod boundaries;
 mod brackets;
 mod chars;
+mod cues;
 mod date;
 mod decimal;
 mod doubts;
@@ -39,6 +40,7 @@ mod vocabulary;
 
 pub use brackets::has_accounting_style;
 pub use chars::{is_hangul, is_invisible, is_unspaced};
+pub use cues::{CuePhrase, CueRole, Cues, Scopes};
 pub use doubts::Doubt;
 pub use elision::{kept, left_out};
 pub use find::{Located, RowMatch, Sought, locate_values};

@@ -6,7 +6,7 @@ use super::chars::{is_letter, rsplit_run, split_run};
 use super::span::Span;
 
 /// The most bytes taken on each side of the passage.
-const REACH: usize = 2000;
+pub const REACH: usize = 2000;
 
 /// Abbreviations that the rule for short words in [`is_abbreviation`] misses.
 const ABBREVIATIONS: &str = "approx assoc bzw ca capt cf corp dept dipl esp etc evtl excl figs ggf incl inkl \
@@ -29,6 +29,15 @@ pub fn sentence(source: &str, span: Span) -> Range<usize> {
 
     let from = start - text[from..start].trim_start().len();
     offset + from..offset + end + text[end..to].trim_end().len()
+}
+
+/// Where each sentence of `text` ends, in one pass.
+pub fn ends(text: &str) -> impl Iterator<Item = usize> {
+    // The first line break of a gap speaks for it, which keeps a long gap from being read again and again.
+    let starts_gap = |&(at, c): &(usize, char)| {
+        c != '\n' || !text[..at].trim_end_matches(|c: char| c != '\n' && c.is_whitespace()).ends_with('\n')
+    };
+    text.char_indices().filter(starts_gap).filter_map(|(at, _)| end_at(text, at))
 }
 
 fn is_closer(c: char) -> bool {
