@@ -10,6 +10,7 @@ mod answer;
 mod args;
 mod ask;
 mod audit;
+mod certify;
 mod check;
 mod cite;
 mod completions;
@@ -28,6 +29,7 @@ mod report;
 mod retry;
 #[cfg(feature = "tools")]
 mod run;
+mod sample;
 mod score;
 mod summary;
 mod test;
@@ -68,6 +70,8 @@ enum Command {
     Report(report::Report),
     Ask(ask::Ask),
     Answer(answer::Answer),
+    Sample(sample::Sample),
+    Certify(certify::Certify),
     #[cfg(feature = "tools")]
     Run(run::Run),
     Verify(verify::Verify),
@@ -94,6 +98,8 @@ impl Command {
             Self::Report(command) => command.run(),
             Self::Ask(command) => command.run(),
             Self::Answer(command) => command.run(),
+            Self::Sample(command) => command.run(),
+            Self::Certify(command) => command.run(),
             #[cfg(feature = "tools")]
             Self::Run(command) => command.run(),
             Self::Verify(command) => command.run(),

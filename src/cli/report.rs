@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use groundrules::certify::Sample;
 use groundrules::{GroupBy, ReportSettings};
 use words::counted;
 
-use super::args::{Shared, prompt_or_model};
+use super::args::{Shared, input, prompt_or_model};
 use super::{Exit, Failure, output};
 
 /// Write a page on which a person reads the verdicts and answers the open questions
@@ -28,6 +29,9 @@ pub struct Report {
     /// How many claims the page holds, and as many questions; unknown and refused claims get most of the room
     #[arg(long, value_name = "N", default_value_t = ReportSettings::default().most_claims)]
     max_claims: usize,
+    /// A sheet of `sample`, for the reader to answer on the page
+    #[arg(long, value_name = "FILE")]
+    sample: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
 }
@@ -35,8 +39,14 @@ pub struct Report {
 impl Report {
     pub fn run(self) -> Result<Exit, Failure> {
         self.shared.protect_inputs(&self.output, &self.logs)?;
+        output::protect_inputs(&self.output, &self.sample)?;
         let evaluation = self.shared.judge(&self.logs)?;
-        let report = evaluation.report(self.settings()?)?;
+        let mut settings = self.settings()?;
+        if let Some(sheet) = &self.sample {
+            settings.sample =
+                Sample::read(&input(sheet), &self.shared.options()?, &evaluation)?.rows().to_vec();
+        }
+        let report = evaluation.report(settings)?;
         report.save(&self.output)?;
         output::note(format!(
             "wrote `{}`, on {} and {}",

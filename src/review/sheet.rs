@@ -1,20 +1,17 @@
 //! The questions as CSV. Only `id` and what a person fills in are read back, so a spreadsheet may do what it
 //! likes to the rest.
 
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Write};
 use std::path::Path;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::Encoding;
 use hashbrown::HashSet;
 use regex::bytes::Regex;
-use words::{counted, printable, shortened, with_marked_breaks};
+use words::{counted, shortened, with_marked_breaks};
 
 use super::open::RIVAL_APPROVED;
 use super::{Answer, Question};
-use crate::files::{
-    Delimited, Fault, Json, Stream, open_stream, spreadsheet_safe, unmarked, write_atomically,
-};
-use crate::limits::{MIB, RECORD_BYTES};
+use crate::files::{Delimited, Fault, Json, SavedSheet, Stream, sheet_text, unmarked, write_for_excel};
 use crate::{Error, Input, Options};
 
 const HEADER: [&str; 15] = [
@@ -36,8 +33,6 @@ const HEADER: [&str; 15] = [
 ];
 const READ: [&str; 6] = ["id", "answer", "reason", "correction", "corrected_quote", "reviewer"];
 
-/// A spreadsheet breaks a row at a cell of more than 32,767 characters.
-const MOST_CHARACTERS: usize = 15_000;
 const MOST_CLAIMS: usize = 20;
 
 /// The answers in a sheet that somebody filled in.
@@ -55,10 +50,7 @@ pub struct FilledSheet {
 
 /// Writes questions as the CSV that `ask` prints.
 pub fn write_sheet(questions: &[Question], out: &mut dyn Write) -> io::Result<()> {
-    // The CSV writer's own errors would hide that a pipe was closed.
-    let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(HEADER)?;
-    for Question { id, name, key, words, allowed, cause, claims, passage, .. } in questions {
+    let row = |Question { id, name, key, words, allowed, cause, claims, passage, .. }: &Question| {
         let ids = claims.iter().take(MOST_CLAIMS).map(String::as_str);
         let ids: Vec<&str> = ids.chain((claims.len() > MOST_CLAIMS).then_some("…")).collect();
         let cells: [&str; HEADER.len()] = [
@@ -82,22 +74,15 @@ pub fn write_sheet(questions: &[Question], out: &mut dyn Write) -> io::Result<()
                 .map(|page| page.to_string())
                 .unwrap_or_default(),
         ];
-        let safe = |cell| spreadsheet_safe(&printable(&shortened(cell, MOST_CHARACTERS))).into_owned();
-        table.write_record(cells.map(safe))?;
-    }
-    out.write_all(&table.into_inner().map_err(csv::IntoInnerError::into_error)?)
+        cells.map(str::to_owned)
+    };
+    out.write_all(&sheet_text(HEADER, questions.iter().map(row))?)
 }
 
 /// Writes questions to a file for a spreadsheet. It fails rather than replace answers that are not on record.
 pub fn save_sheet(questions: &[Question], path: &Path) -> Result<(), Error> {
     protect_answers(path, questions)?;
-    write_atomically(path, |out| {
-        let mut text = Vec::new();
-        write_sheet(questions, &mut text)?;
-        // Without the mark, Excel reads the file in the system's code page.
-        out.write_all(if text.is_ascii() { "" } else { "\u{feff}" }.as_bytes())?;
-        out.write_all(&text)
-    })
+    write_for_excel(path, |out| write_sheet(questions, out))
 }
 
 /// A sheet that somebody has filled in must not be lost to an empty one.
@@ -164,19 +149,9 @@ fn first_question_line(bytes: &[u8]) -> Option<u32> {
 }
 
 fn read(raw: Stream, name: &str, encoding: Option<&'static Encoding>) -> Result<FilledSheet, Fault> {
-    let mut bytes = Vec::new();
-    open_stream(raw, encoding)?.take(RECORD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > RECORD_BYTES {
-        return Err(Fault::whole(format!("the file is past the limit of {} MiB", RECORD_BYTES / MIB)));
-    }
-    if bytes.starts_with(b"PK\x03\x04") {
-        return Err(Fault::whole("this is a workbook; save it as CSV"));
-    }
-    // Excel's plain CSV is in the system's code page. Ids are ASCII in all of them.
-    let is_guessed = str::from_utf8(&bytes).is_err();
-    let first_question = first_question_line(&bytes);
-    let stream = open_stream(Box::new(Cursor::new(bytes)), is_guessed.then_some(WINDOWS_1252))?;
-    let mut table = Delimited::open(stream, &[&["id", "answer"]], false)?;
+    let saved = SavedSheet::read(raw, encoding)?;
+    let first_question = first_question_line(&saved.bytes);
+    let mut table = Delimited::open(saved.text()?, &[&["id", "answer"]], false)?;
     if let Some(line) = first_question.filter(|&line| line < table.header_line) {
         return Err(Fault::at(line, "a question stands above the header; move the header to the top"));
     }
@@ -191,10 +166,10 @@ fn read(raw: Stream, name: &str, encoding: Option<&'static Encoding>) -> Result<
         let cells: [String; READ.len()] = std::array::from_fn(|column| {
             columns[column].map_or("", |at| unmarked(table.cell(at).trim())).to_owned()
         });
-        if is_guessed && !cells[1..].iter().all(|cell| cell.is_ascii()) {
-            let cause = "this row is not UTF-8; name its encoding, as in `--encoding windows-1252`";
-            return Err(Fault::at(line, cause));
-        }
+        cells[1..]
+            .iter()
+            .try_for_each(|cell| saved.check_letters(cell))
+            .map_err(|cause| Fault::at(line, cause))?;
         let [id, answer, reason, value, quote, reviewer] = cells;
         let (id, row) = (id.to_lowercase(), Some((name.to_owned(), line)));
         sheet.add(Answer { id, answer, reason, correction: [value, quote], row }, reviewer);

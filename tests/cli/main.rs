@@ -5,10 +5,12 @@
 mod answers;
 mod ask;
 mod audit;
+mod certify;
 mod cite;
 mod columns;
 mod corrections;
 mod coverage;
+mod cues;
 mod diff;
 mod documents;
 mod eval;

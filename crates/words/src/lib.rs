@@ -51,6 +51,14 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `1,400`.
+pub fn grouped(count: usize) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
 /// Never rounds to none or to all.
 pub fn percent(part: usize, whole: usize) -> String {
     let tenths =

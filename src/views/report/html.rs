@@ -4,7 +4,7 @@ use data_encoding::BASE64;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 use sha2::{Digest, Sha256};
-use words::{printable, shortened};
+use words::{grouped, printable, shortened};
 
 use super::Contents;
 use super::omissions::MOST_CHARACTERS;
@@ -19,7 +19,7 @@ macro_rules! files {
 type Files = &'static [(&'static str, &'static str)];
 
 const TEMPLATES: Files = files!("templates":
-    "page.html", "overview.html", "chart.html", "bar.html", "claims.html", "records.html", "sources.html", "questions.html",
+    "page.html", "overview.html", "chart.html", "bar.html", "claims.html", "records.html", "sources.html", "questions.html", "sample.html",
     "problems.html", "audit.html");
 const STYLES: Files = files!("styles":
     "theme.css", "page.css", "controls.css", "overview.css", "tables.css", "evidence.css", "panel.css",
@@ -27,7 +27,7 @@ const STYLES: Files = files!("styles":
 /// They become one module, so each may use what those before it declare.
 const SCRIPTS: Files = files!("scripts":
     "data.js", "dom.js", "search.js", "address.js", "pager.js", "store.js", "evidence.js", "proof.js",
-    "correction.js", "panel.js", "claims.js", "records.js", "marks.js", "sources.js", "questions.js", "sheet.js", "saving.js",
+    "correction.js", "panel.js", "claims.js", "records.js", "marks.js", "sources.js", "questions.js", "sheet.js", "saving.js", "sample.js",
     "main.js");
 
 impl Contents {
@@ -59,12 +59,4 @@ fn inline(files: Files) -> Value {
     let text: String =
         files.iter().flat_map(|(_, text)| text.lines()).flat_map(|line| [line, "\n"]).collect();
     context! { hash => BASE64.encode(&Sha256::digest(&text)), text => Value::from_safe_string(text) }
-}
-
-/// `1,400`.
-fn grouped(count: usize) -> String {
-    match count / 1000 {
-        0 => count.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
-    }
 }

@@ -22,6 +22,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::audit::Table;
+use crate::certify::SampledClaim;
 use crate::files::write_atomically;
 use crate::judge::GroupBy;
 use crate::review::open_questions;
@@ -44,6 +45,9 @@ pub struct ReportSettings {
     /// What the audit sets side by side.
     #[serde(skip)]
     pub audit_by: Option<GroupBy>,
+    /// The [rows](crate::certify::Sample::rows) of a sample, for the reader to answer.
+    #[serde(skip)]
+    pub sample: Vec<SampledClaim>,
 }
 
 /// One HTML file with the verdicts, their evidence and proofs, the audit and the open questions.
@@ -82,12 +86,13 @@ struct Data {
     nodes: proofs::Nodes,
     sources: Vec<sources::Source>,
     questions: Vec<questions::Question>,
+    sample: Vec<SampledClaim>,
 }
 
 impl Default for ReportSettings {
     fn default() -> Self {
-        let (logs, rules, audit_by) = Default::default();
-        Self { logs, rules, arguments: "LOG".into(), most_claims: DEFAULT_CLAIMS, audit_by }
+        let (logs, rules, audit_by, sample) = Default::default();
+        Self { logs, rules, arguments: "LOG".into(), most_claims: DEFAULT_CLAIMS, audit_by, sample }
     }
 }
 
@@ -145,7 +150,7 @@ impl Contents {
             records: evaluation.log().records().count(),
             open_questions: open.len(),
             omissions: omissions.sentences(settings.most_claims),
-            data: Data { key, texts, claims, nodes, sources, questions },
+            data: Data { key, texts, claims, nodes, sources, questions, sample: settings.sample.clone() },
             settings,
             summary,
             audit,

@@ -35,13 +35,18 @@ byId("reviewer").oninput = ({ target }) => {
   refresh();
 };
 
+/** Starts the download of a sheet, and gives its text to copy in case that fails. */
+function download(name, sheet) {
+  // Without the mark at the start, Excel reads the file in the system's code page.
+  const href = URL.createObjectURL(new Blob(["\ufeff", sheet], { type: "text/csv;charset=utf-8" }));
+  element("a", { href, download: name }).click();
+  return element("details", element("summary", "No file? Copy its text"), element("textarea", { readOnly: true, rows: 6, value: sheet, ariaLabel: `The text of ${name}` }));
+}
+
 /** A page never learns whether a download arrived, so it does not say so, and the answers stay. */
 byId("save-answers").onclick = () => {
   store.read();
-  const sheet = answerSheet();
-  // Without the mark at the start, Excel reads the file in the system's code page.
-  const href = URL.createObjectURL(new Blob(["\ufeff", sheet], { type: "text/csv;charset=utf-8" }));
-  element("a", { href, download: "answers.csv" }).click();
+  const copy = download("answers.csv", answerSheet());
   store.set("changed", false);
   const bare = entries().filter(([, entry]) => !entry.answer && !corrects(entry)).length;
   tell(
@@ -49,7 +54,7 @@ byId("save-answers").onclick = () => {
     element("p", element("strong", "Check that answers.csv arrived,"), ` with ${counted(entries().length, "row")}. A browser can refuse a download, and this page cannot tell.`),
     !reviewer() && element("p", "The file does not say who you are. Enter your name, and save again."),
     bare > 0 && element("p", `It has ${counted(bare, "reason")} without an answer, which cannot be recorded.`),
-    element("details", element("summary", "No file? Copy its text"), element("textarea", { readOnly: true, rows: 6, value: sheet, ariaLabel: "The text of answers.csv" })),
+    copy,
   );
   refresh();
 };
