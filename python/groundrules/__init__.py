@@ -21,9 +21,11 @@ from ._errors import (
 )
 from ._native import VERSION as __version__
 from ._policy import Policy, check_record, evaluate
-from ._result import Explanation, Result
+from ._result import Certificate, Explanation, Result
+from ._tools import Tool
 
 __all__ = [
+    "Certificate",
     "Error",
     "EvaluationError",
     "Explanation",
@@ -35,6 +37,7 @@ __all__ = [
     "Result",
     "RulesError",
     "RulesWarning",
+    "Tool",
     "__version__",
     "check_record",
     "evaluate",

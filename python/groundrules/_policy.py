@@ -12,6 +12,7 @@ from . import _native
 from ._errors import LogWarning, RulesWarning, warn
 from ._records import Map, as_toml, row_and_options
 from ._result import Result
+from ._tools import Function, Tool, serve
 from ._values import Path, is_path, paths_and_events, table_rows
 
 if TYPE_CHECKING:
@@ -85,17 +86,16 @@ class Policy:
             map: The path of a mapping, or its tables as a dict.
             format: The command line's `--from`. Each other option stands for the flag of its name.
         """
-        flags = {
-            "format": format,
-            "sources": sources,
-            "against": against,
-            "map": None if isinstance(map, Mapping) else map,
-            "map_text": as_toml(map) if isinstance(map, Mapping) else None,
-            "encoding": encoding,
-            "keep_going": keep_going,
-            "max_rows": max_rows,
-            "threads": threads,
-        }
+        flags = _flags(
+            format=format,
+            sources=sources,
+            against=against,
+            map=map,
+            encoding=encoding,
+            keep_going=keep_going,
+            max_rows=max_rows,
+            threads=threads,
+        )
         result = Result(_with_facts(self._native, facts, encoding).evaluate(*paths_and_events(logs), flags))
         warn(result.warnings, LogWarning)
         return result
@@ -121,6 +121,44 @@ class Policy:
         """
         row, options = row_and_options(record, source, text, reply)
         return self.evaluate(row, facts, format="rows", encoding=encoding, **options)
+
+    def run(
+        self,
+        ledger: Path,
+        tools: Mapping[str, Tool | Function] | None = None,
+        *,
+        logs: object = (),
+        add: Path | Iterable[Path] = (),
+        config: Path | None = None,
+        max_calls: int = 1000,
+        jobs: int = 4,
+        retry: bool = False,
+        **options: Unpack[_Options],
+    ) -> Result:
+        """Makes the calls that the rules want, as `groundrules run` does, and judges what it then knows.
+
+        Args:
+            ledger: The file that takes each request, receipt and answer. No call in it is made again.
+            tools: Functions by the name of the tool, such as `judge` or `extractor`. See `Tool`. Any other
+                tool is set in `groundrules.toml`.
+            logs: More paths and events, as for `evaluate`. They are read with the ledger, and never written.
+            add: Files to record as sources first. This and each other option stands for the flag of its name.
+        """
+        given = {name: one if isinstance(one, Tool) else Tool(one) for name, one in (tools or {}).items()}
+        settings = {
+            "ledger": ledger,
+            "add": [add] if isinstance(add, str | os.PathLike) else list(add),
+            "config": config,
+            "max_calls": max_calls,
+            "jobs": jobs,
+            "retry": retry,
+            "functions": {name: tool._settings() for name, tool in given.items()},
+        }
+        running = self._native.run(*paths_and_events(logs), _flags(**options), settings)
+        serve(running, given)
+        evaluation, notes = running.result()
+        warn(notes + evaluation.warnings, LogWarning)
+        return Result(evaluation)
 
     def __getstate__(self) -> str:
         return self._native.save()
@@ -154,6 +192,15 @@ def check_record(
     return Policy(rules, facts, encoding=encoding).check_record(
         record, source, text=text, encoding=encoding, **reply
     )
+
+
+def _flags(**options: Unpack[_Options]) -> dict[str, object]:
+    """Every option, as the native half takes them."""
+    if stray := options.keys() - _Options.__annotations__.keys():
+        raise TypeError(f"there is no option `{min(stray)}`")
+    flags = {**dict.fromkeys(_Options.__annotations__), "keep_going": False, "map_text": None, **options}
+    mapping = options.get("map")
+    return {**flags, "map": None, "map_text": as_toml(mapping)} if isinstance(mapping, Mapping) else flags
 
 
 def _is_rule_text(rules: str) -> bool:

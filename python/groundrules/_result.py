@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 from . import _native, _notebook
 from ._errors import LogWarning, RecordError, warn
 from ._records import Model, as_model
-from ._values import Path
+from ._values import Path, is_path, table_rows
 
 if TYPE_CHECKING:
     import pyarrow
@@ -35,6 +35,17 @@ class Explanation(str):
 
     def __repr__(self) -> str:
         return str(self)
+
+
+class Certificate(dict[str, Any]):
+    """What `groundrules certify --format json` prints. It displays as the text of `groundrules certify`."""
+
+    _text: str
+    #: With `reject_as`, an `answer` event for each claim that was found wrong, to keep with the log.
+    rejections: list[dict[str, Any]]
+
+    def __repr__(self) -> str:
+        return self._text
 
 
 class Result:
@@ -126,14 +137,58 @@ class Result:
         given = [(id, said, "") if isinstance(said, str) else (id, *said) for id, said in answers.items()]
         return [json.loads(line) for line in self._native.answer(by, given).split("\n") if line]
 
+    def sample(
+        self,
+        size: int | None = None,
+        *,
+        at_most: float | None = None,
+        confidence: float = 0.95,
+        allow_wrong: int = 0,
+        by: str | None = None,
+        seed: int = 0,
+        path: Path | None = None,
+    ) -> list[dict[str, Any]]:
+        """Accepted claims drawn at random, as the rows of `groundrules sample`. Set `correct` in each.
+
+        Args:
+            size: How many to draw. This and each other option stands for the flag of its name.
+            path: Where to save them as a sheet too.
+        """
+        draw = {"size": size, "at_most": at_most, "confidence": confidence, "allow_wrong": allow_wrong}
+        rows: list[dict[str, Any]] = json.loads(self._native.sample({**draw, "by": by, "seed": seed}, path))
+        return rows
+
+    def certify(
+        self,
+        sample: object,
+        *,
+        confidence: float = 0.95,
+        by: str | None = None,
+        reject_as: str | None = None,
+        encoding: str | None = None,
+    ) -> Certificate:
+        """How many of the accepted claims can be wrong, given a sample with every `correct` filled in.
+
+        Args:
+            sample: The rows of `sample`, a data frame of them, or the path of a sheet.
+            reject_as: The person in whose name the wrong claims are rejected. See `Certificate.rejections`.
+        """
+        text, figures, events = self._native.certify(_sheet(sample, encoding), confidence, by, reject_as)
+        certificate = Certificate(json.loads(figures))
+        certificate._text = text
+        certificate.rejections = [json.loads(line) for line in events.split("\n") if line]
+        return certificate
+
     def audit(self, by: str | None = None) -> dict[str, Any]:
         """What `groundrules audit --format json` prints, perhaps by `prompt` or by `model`."""
         audit: dict[str, Any] = json.loads(self._native.audit(by))
         return audit
 
-    def report(self, path: Path, *, by: str | None = None, max_claims: int | None = None) -> None:
-        """Writes the page of `groundrules report`."""
-        omissions = self._native.report(path, by, max_claims)
+    def report(
+        self, path: Path, *, by: str | None = None, max_claims: int | None = None, sample: object = None
+    ) -> None:
+        """Writes the page of `groundrules report`. A `sample`, as for `certify`, can be answered on it."""
+        omissions = self._native.report(path, by, max_claims, None if sample is None else _sheet(sample))
         warn((f"the report leaves out {what}" for what in omissions), LogWarning)
 
     def to_arrow(self) -> pyarrow.Table:
@@ -146,6 +201,11 @@ class Result:
     def _repr_html_(self) -> str:
         first = json.loads(self._native.verdicts(_notebook.MOST_ROWS))
         return _notebook.table(self.summary, first, self.warnings)
+
+
+def _sheet(sample: object, encoding: str | None = None) -> dict[str, object]:
+    path, rows = (sample, []) if is_path(sample) else (None, table_rows("sample", sample))
+    return {"path": path, "rows": "\n".join(rows), "encoding": encoding}
 
 
 def read_parquet(file: bytes) -> pyarrow.Table:

@@ -20,6 +20,7 @@ fn log(claims: usize) -> Vec<Value> {
 }
 
 type Rows = Vec<Vec<String>>;
+type Edit<'a> = &'a dyn Fn(&mut Rows);
 const CLAIM: usize = 1;
 const CORRECT: usize = 2;
 
@@ -96,7 +97,7 @@ fn a_sheet_that_is_not_the_whole_draw_gives_no_certificate() {
     let project = Project::with_log(&log(200));
     let (whole, other) =
         (project.checked(&["--size", "20"], 1), project.checked(&["--size", "20", "--seed", "1"], 0));
-    let edits: [(&dyn Fn(&mut Rows), &str); 8] = [
+    let edits: [(Edit, &str); 8] = [
         (&|rows| rows[1][CORRECT].clear(), "unanswered for 1 claim"),
         (&|rows| rows[1][CORRECT] = "maybe".into(), "sample.csv:2: `maybe`"),
         (&|rows| _ = rows.remove(1), "a row was removed"),

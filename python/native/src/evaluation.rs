@@ -8,6 +8,7 @@ use groundrules::{GroupBy, ReportSettings, RowFormat};
 use pyo3::prelude::*;
 use serde::Serialize;
 
+use crate::certify::{Sheet, Wanted, group_named};
 use crate::failure::Failure;
 use crate::worker::run;
 
@@ -70,6 +71,35 @@ impl Evaluation {
         self.read(py, move |judged| Ok(Reviewer::named(&by)?.record(judged, &answers)?.events))
     }
 
+    /// Gives the rows, and saves them as a sheet if there is a path.
+    fn sample(&self, py: Python, draw: Wanted, path: Option<PathBuf>) -> PyResult<String> {
+        self.read(py, move |judged| {
+            let sample = judged.sample(&draw.draw()?)?;
+            path.iter().try_for_each(|path| sample.save(path))?;
+            json(&sample.rows())
+        })
+    }
+
+    /// Gives the certificate as text and as JSON, and the rejections as JSON Lines.
+    fn certify(
+        &self,
+        py: Python,
+        sheet: Sheet,
+        confidence: f64,
+        by: Option<String>,
+        reject_as: Option<String>,
+    ) -> PyResult<(String, String, String)> {
+        self.read(py, move |judged| {
+            let sample = sheet.read(judged)?;
+            let certificate = sample.certify(confidence, group_named(by)?)?;
+            let rejections = match reject_as {
+                Some(name) => Reviewer::named(&name)?.record(judged, &sample.rejections()?)?.events,
+                None => String::new(),
+            };
+            Ok((certificate.to_string(), json(&certificate)?, rejections))
+        })
+    }
+
     fn audit(&self, py: Python, by: Option<String>) -> PyResult<String> {
         self.read(py, move |judged| json(&judged.audit(audit_by(by)?)?))
     }
@@ -81,11 +111,15 @@ impl Evaluation {
         path: PathBuf,
         by: Option<String>,
         most_claims: Option<usize>,
+        sample: Option<Sheet>,
     ) -> PyResult<Vec<String>> {
         self.read(py, move |judged| {
             let mut settings = ReportSettings::default();
             (settings.audit_by, settings.most_claims) =
                 (audit_by(by)?, most_claims.unwrap_or(settings.most_claims));
+            if let Some(sheet) = sample {
+                settings.sample = sheet.read(judged)?.rows().to_vec();
+            }
             let report = judged.report(settings)?;
             report.save(&path)?;
             Ok(report.omissions)

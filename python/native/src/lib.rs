@@ -1,9 +1,11 @@
 //! The native half of the Python package, `groundrules._native`. `python/groundrules` turns Python's values
 //! into text, and documents the result; nothing is decided there or here.
 
+mod certify;
 mod evaluation;
 mod failure;
 mod policy;
+mod run;
 mod stages;
 mod worker;
 
@@ -22,5 +24,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(command_line, module)?)?;
     module.add_class::<policy::Policy>()?;
     module.add_class::<evaluation::Evaluation>()?;
+    module.add_class::<run::Running>()?;
     module.add_class::<stages::Stages>()
 }

@@ -12,6 +12,7 @@ use words::listed;
 
 use crate::evaluation::{Evaluation, json};
 use crate::failure::Failure;
+use crate::run::{Running, Settings};
 use crate::worker::run;
 
 /// Fewer bytes of events are judged before other threads could be started.
@@ -84,12 +85,21 @@ impl Policy {
     ) -> PyResult<Evaluation> {
         let by_size = usize::from(paths.is_empty() && events.len() < SMALL_LOG);
         let threads = flags.threads.map_or(by_size, |threads| threads.get().into());
-        let mut inputs: Vec<Input> = paths.into_iter().map(Input::path).collect();
-        inputs.extend((!events.trim_ascii().is_empty()).then(|| Input::text("<events>", events)));
-        let (policy, options) = (Arc::clone(&self.0), flags.options()?);
+        let (policy, inputs, options) = (Arc::clone(&self.0), inputs(paths, events), flags.options()?);
         run(py, threads, move |interrupt| {
             Ok(Evaluation::new(policy.evaluate(&inputs, &options.stopped_by(interrupt))?, threads))
         })
+    }
+
+    fn run(
+        &self,
+        paths: Vec<PathBuf>,
+        events: String,
+        flags: Flags,
+        settings: Settings,
+    ) -> PyResult<Running> {
+        let threads = flags.threads.map_or(0, |threads| threads.get().into());
+        Running::start(Arc::clone(&self.0), inputs(paths, events), settings, flags.options()?, threads)
     }
 }
 
@@ -115,7 +125,12 @@ impl Flags {
     }
 }
 
-fn with_encoding(name: Option<&str>) -> Result<Options, Failure> {
+fn inputs(paths: Vec<PathBuf>, events: String) -> Vec<Input> {
+    let events = (!events.trim_ascii().is_empty()).then(|| Input::text("<events>", events));
+    paths.into_iter().map(Input::path).chain(events).collect()
+}
+
+pub fn with_encoding(name: Option<&str>) -> Result<Options, Failure> {
     Ok(name.into_iter().try_fold(Options::default(), Options::encoding)?)
 }
 

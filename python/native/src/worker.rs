@@ -4,7 +4,7 @@
 //! pool, so a small request never waits behind a large one.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -31,28 +31,31 @@ pub fn run<T: Send + 'static>(
 ) -> PyResult<T> {
     let pool = if threads == 1 { idle(py).pop() } else { None };
     let pool = pool.map_or_else(|| start(threads), |(_, pool)| Ok(pool))?;
-    let (interrupt, (sender, mut receiver)) = (Arc::<AtomicBool>::default(), sync_channel(1));
+    let (interrupt, (sender, receiver)) = (Arc::<AtomicBool>::default(), sync_channel(1));
     let flag = Arc::clone(&interrupt);
     pool.spawn(move || _ = sender.send(work(flag)));
-    let result = loop {
-        let waiting = &mut receiver;
-        match py.detach(move || waiting.recv_timeout(LISTEN_EVERY)) {
-            Ok(result) => break result,
-            Err(RecvTimeoutError::Timeout) => {
-                py.check_signals().inspect_err(|_| interrupt.store(true, Ordering::Relaxed))?;
-            }
-            Err(RecvTimeoutError::Disconnected) => {
-                return Err(PyRuntimeError::new_err("groundrules has a bug; standard error tells where"));
-            }
-        }
-    };
+    let result = wait(py, &receiver.into()).inspect_err(|_| interrupt.store(true, Ordering::Relaxed))?;
     if threads == 1 {
         idle(py).push((std::process::id(), pool));
     }
     Ok(result?)
 }
 
-fn start(threads: usize) -> PyResult<ThreadPool> {
+/// Waits for the next message without the GIL, until Ctrl-C.
+pub fn wait<T: Send>(py: Python, receiver: &Mutex<Receiver<T>>) -> PyResult<T> {
+    loop {
+        match py.detach(|| receiver.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(LISTEN_EVERY))
+        {
+            Ok(message) => return Ok(message),
+            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(PyRuntimeError::new_err("groundrules has a bug; standard error tells where"));
+            }
+        }
+    }
+}
+
+pub fn start(threads: usize) -> PyResult<ThreadPool> {
     // Without a handler, a panic would abort the interpreter.
     let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).panic_handler(drop);
     builder.build().map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))
