@@ -203,6 +203,9 @@ def scaling(bench: Bench) -> Iterator[Result]:
         ),
         ("quotes in one source", 100_000, judged(workloads.one_source)),
         ("rivals", 100_000, judged(workloads.rivals, "--facts", bench.inputs / "single_valued.tsv")),
+        ("quotes of one to three words", 100_000, judged(workloads.short_quotes)),
+        ("elided quotes with short pieces", 100_000, judged(workloads.short_pieces)),
+        ("elided quotes with long gaps", 10_000, judged(workloads.long_gaps)),
         ("ellipses in a quote", 10_000, judged(workloads.ellipses)),
         (
             "rounds",

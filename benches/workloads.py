@@ -3,7 +3,7 @@
 import itertools
 import json
 import runpy
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from random import Random
 
@@ -147,6 +147,30 @@ def unpunctuated(file: Path, claims: int) -> None:
                 )
 
     write_events(file, events())
+
+
+def quoting(file: Path, claims: int, quote: Callable[[list[list[str]], int], str]) -> None:
+    """One source with a line for each claim, and the quote that `quote` makes for that line."""
+    lines = Prose().lines(claims)
+    about = (
+        {"type": "claim", "id": f"c{n}", "source": "book", "property": "p"}
+        | {"value": lines[n][0], "quote": quote(lines, n)}
+        for n in range(claims)
+    )
+    write_events(file, itertools.chain([source_of("book", lines)], about))
+
+
+def short_quotes(file: Path, claims: int) -> None:
+    quoting(file, claims, lambda lines, n: " ".join(lines[n][: 1 + n % 3]))
+
+
+def short_pieces(file: Path, claims: int) -> None:
+    quoting(file, claims, lambda lines, n: " ".join([*lines[n][:2], "...", *lines[n][8:10]]))
+
+
+def long_gaps(file: Path, claims: int) -> None:
+    """Each quote skips from its own line to the source's last."""
+    quoting(file, claims, lambda lines, n: " ".join([*lines[n][:8], "...", *lines[-1][-8:]]))
 
 
 def rivals(file: Path, claims: int) -> None:
