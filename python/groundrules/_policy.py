@@ -103,7 +103,7 @@ class Policy:
     def check_record(
         self,
         record: object,
-        source: Path | None = None,
+        source: Path | bytes | None = None,
         facts: Facts | None = None,
         *,
         text: str | None = None,
@@ -114,7 +114,7 @@ class Policy:
 
         Args:
             record: A dict, a list, a dataclass, a Pydantic model, or the model's reply as text.
-            source: The path of the document.
+            source: The path of the document, or its bytes.
             facts: More tables, for this call alone.
             text: The document's text, in place of a path.
             reply: Keys of a mapping's `[reply]`, such as `quote="$.evidence"` or `schema=Invoice`.
@@ -176,7 +176,7 @@ def evaluate(
 
 def check_record(
     record: object,
-    source: Path | None = None,
+    source: Path | bytes | None = None,
     rules: Path | None = None,
     facts: Facts | None = None,
     *,

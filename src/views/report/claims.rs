@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::near_misses::{Miss, Search};
 use super::omissions::{MOST_FIELDS, Omissions};
+use super::pictures::Picture;
 use super::pool::{Text, Texts};
 use super::proofs::Proof;
 use super::room::labels;
@@ -52,6 +53,16 @@ pub struct Claim {
     miss: Option<Miss>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     unsearched: bool,
+    /// The name of its source's file, and the page of its quote.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    document: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pictures: Vec<Picture>,
+    /// Whether its quote is only in text that a reader cannot see.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hidden: bool,
     #[serde(flatten)]
     place: Option<Place>,
     #[serde(flatten)]
@@ -63,13 +74,14 @@ pub struct Findings {
     pub near_misses: Vec<Search>,
     pub places: Vec<Option<Place>>,
     pub proofs: Vec<Option<Proof>>,
+    pub pictures: Vec<Vec<Picture>>,
 }
 
 /// In natural order of ids.
 pub fn describe(
     evaluation: &Evaluation,
     chosen: &[usize],
-    Findings { near_misses, places, proofs }: Findings,
+    Findings { near_misses, places, proofs, pictures }: Findings,
     texts: &mut Texts,
     omissions: &mut Omissions,
 ) -> Vec<Claim> {
@@ -78,7 +90,8 @@ pub fn describe(
     let single_valued = database.program().find_in_packs("single_valued").map(|id| database.model.table(id));
     let single_valued: HashSet<Value> =
         single_valued.iter().flat_map(|table| (0..table.len()).map(|row| table.row(row)[0])).collect();
-    for (((&position, search), place), proof) in chosen.iter().zip(near_misses).zip(places).zip(proofs) {
+    let findings = near_misses.into_iter().zip(places).zip(proofs).zip(pictures);
+    for (&position, (((search, place), proof), pictures)) in chosen.iter().zip(findings) {
         let verdict = verdict_of(position);
         let (found, fields) = (&verdict.evidence, verdict.fields.iter().take(MOST_FIELDS));
         omissions.fields += verdict.fields.len() - fields.len();
@@ -117,6 +130,10 @@ pub fn describe(
             fields: fields.map(|(name, value)| [texts.add(name), texts.add(value)]).collect(),
             miss: search.found().map(|near| Miss::of(near, texts)),
             unsearched: matches!(search, Search::PastLimit),
+            document: verdict.document.map(|name| texts.add(name)),
+            page: found.page,
+            pictures,
+            hidden: found.hidden,
             remedies,
             place,
             proof,

@@ -26,7 +26,7 @@ const STYLES: Files = files!("styles":
     "questions.css", "records.css");
 /// They become one module, so each may use what those before it declare.
 const SCRIPTS: Files = files!("scripts":
-    "data.js", "dom.js", "search.js", "address.js", "pager.js", "store.js", "evidence.js", "proof.js",
+    "data.js", "dom.js", "search.js", "address.js", "pager.js", "store.js", "pictures.js", "evidence.js", "proof.js",
     "correction.js", "panel.js", "claims.js", "records.js", "marks.js", "sources.js", "questions.js", "sheet.js", "saving.js", "sample.js",
     "main.js");
 

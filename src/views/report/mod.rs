@@ -1,7 +1,7 @@
 //! Makes one HTML file of an [`Evaluation`], for people who never see a terminal. It changes no verdict.
 //!
 //! The `charts`, the `problems` and the audit are small, and `templates/` writes them out. The `claims`
-//! with their `proofs` and `near_misses`, the `sources` and the `questions` go in as JSON, of which
+//! with their `proofs`, `near_misses` and `pictures`, the `sources` and the `questions` go in as JSON, of which
 //! `scripts/` draws what is in view. The `room` is shared among kinds, and whatever is past a limit is
 //! counted among the `omissions`.
 
@@ -10,6 +10,7 @@ mod claims;
 mod html;
 mod near_misses;
 mod omissions;
+mod pictures;
 mod pool;
 mod problems;
 mod proofs;
@@ -84,6 +85,8 @@ struct Data {
     texts: Texts,
     claims: Vec<claims::Claim>,
     nodes: proofs::Nodes,
+    /// Parts of pages, as PNG in base64.
+    images: Vec<String>,
     sources: Vec<sources::Source>,
     questions: Vec<questions::Question>,
     sample: Vec<SampledClaim>,
@@ -139,7 +142,8 @@ impl Contents {
         let (sources, places) =
             sources::gather(evaluation.database(), &chosen, &near_misses, &mut texts, &mut omissions);
         let (nodes, proofs) = proofs::share(evaluation, &chosen, &mut texts, &mut omissions);
-        let findings = claims::Findings { near_misses, places, proofs };
+        let (images, pictures) = pictures::draw(evaluation, &chosen, &near_misses, &mut omissions);
+        let findings = claims::Findings { near_misses, places, proofs, pictures };
         let claims = claims::describe(evaluation, &chosen, findings, &mut texts, &mut omissions);
         let questions = questions::describe(evaluation.database(), &asked, &claims, &mut texts);
         omissions.long_texts = texts.shortened();
@@ -150,7 +154,16 @@ impl Contents {
             records: evaluation.log().records().count(),
             open_questions: open.len(),
             omissions: omissions.sentences(settings.most_claims),
-            data: Data { key, texts, claims, nodes, sources, questions, sample: settings.sample.clone() },
+            data: Data {
+                key,
+                texts,
+                claims,
+                nodes,
+                images,
+                sources,
+                questions,
+                sample: settings.sample.clone(),
+            },
             settings,
             summary,
             audit,

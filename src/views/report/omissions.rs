@@ -20,6 +20,9 @@ pub const MOST_UNQUOTED_SOURCES: usize = 2000;
 pub const SOURCE_BYTES: usize = 6 * MIB;
 /// The bytes that the search for near misses may go through, over all quotes.
 pub const NEAR_MISS_BYTES: usize = 2047 * MIB;
+/// Pictures of pages, and the bytes that they take in the page together.
+pub const MOST_PICTURES: usize = 400;
+pub const PICTURE_BYTES: usize = 4 * MIB;
 /// The steps of all proofs together, and those of them that are like no other.
 pub const PROOF_STEPS: usize = 3_000_000;
 pub const DISTINCT_PROOF_STEPS: usize = 100_000;
@@ -34,6 +37,7 @@ pub struct Omissions {
     pub sources: usize,
     pub whole_texts: usize,
     pub passages: usize,
+    pub pictures: usize,
     pub long_texts: usize,
     pub fields: usize,
 }
@@ -73,6 +77,15 @@ impl Omissions {
                 "the ends of ",
                 "long text",
                 format!("past the limit of {MOST_CHARACTERS} characters"),
+            ),
+            (
+                self.pictures,
+                "the pictures of ",
+                "claim",
+                format!(
+                    "past the limit of {MOST_PICTURES} or {} MiB, or without the PDF at hand",
+                    PICTURE_BYTES / MIB
+                ),
             ),
             (self.fields, "", "field", format!("past the limit of {MOST_FIELDS} for a claim")),
         ];

@@ -5,7 +5,7 @@ const CONTEXT = 90;
 const LONGEST_GAP = 3 * CONTEXT;
 
 const QUOTE_FINDINGS = {
-  "": "The text of the source is not at hand, so the quote could not be checked.",
+  "": "The text of the source is not at hand, or not all of it, so the quote could not be checked.",
   exact: "The quote is in the source, word for word.",
   normalized: "The quote is in the source, but for typography.",
   recased: "The quote is in the source, but for letter case.",
@@ -87,6 +87,7 @@ function searchFindings({ quoteLevel, valueLevel, packed: { occurrences } }) {
 }
 
 function findings(claim) {
+  if (claim.packed.hidden) return ["The quote is only in text that a reader cannot see, or sees struck out."];
   if (claim.packed.sought) return searchFindings(claim);
   if (claim.origin === "derived") return ["It needs no quote: its proof is its evidence."];
   const { occurrences, unsearched } = claim.packed;
@@ -105,6 +106,7 @@ function evidence(claim) {
   return [
     element("p", findings(claim).filter(Boolean).join(" ")),
     passage(claim),
+    whereItStands(claim),
     isNearMiss(claim) ? differences(claim) : claim.quoteLevel !== "exact" && claim.quote && element("p", "The quote says ", element("q", isolated(claim.quote))),
   ];
 }
