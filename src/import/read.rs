@@ -74,7 +74,7 @@ pub fn gather<K: Kept>(
 ) -> Result<(Gathered, Vec<(Place, K)>), ReadError> {
     let document = options.against.as_deref().map(Document::open).transpose()?;
     let mapping = Mapping::of(options, document.as_ref().map(|document| document.id.as_str()))?;
-    let folder = options.sources.as_deref();
+    let folder = options.sources.as_deref().filter(|_| document.is_none());
     let folder = folder
         .map(|path| SourceFolder::open(path).map_err(|error| Fault::from(error).in_file(path.display())));
     let reader = Reader {

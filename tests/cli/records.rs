@@ -179,6 +179,8 @@ fn against_takes_a_record_whatever_its_members_are_named() {
     let reply =
         json!({"type": "Invoice", "id": 1001, "error": "Saw", "source": "Birch Tools Ltd", "total": 56});
     let project = Project::new().file("reply.json", format!("{reply:#}")).file("in/inv.txt", INVOICE);
+    // The document goes before a project's own folder of sources.
+    let project = project.file("groundrules.toml", "sources = 'others'").file("others/inv.txt", "Void.");
     let against = ["reply.json", "--against", "in/inv.txt"];
     let run = project.run(&[&["eval"], &against[..]].concat()).exits(0);
     run.prints(&["4 accepted", "/total = 56 is refused: value_not_found", "reply.json --against in/inv.txt"]);
