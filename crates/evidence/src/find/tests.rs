@@ -112,7 +112,7 @@ fn a_row_may_go_on_below_its_line() {
         ("Ada Roth|51.78; Bo Lind|58.1; Cy Dorn|55.97", "oo ox ox"),
         // The last row alone does not show that rows go on.
         ("Ada Roth|55.97; Bo Lind|51.78; Cy Dorn|58.1", "oa oa oa"),
-        ("Ada Roth|55.97; Cy Dorn|58.1", "oa oo"),
+        ("Ada Roth|55.97; Cy Dorn|58.1", "oa oa"),
         ("Ada Roth|58.1; Bo Lind|51.78; Cy Dorn|55.97", "oa oa oa"),
         ("Bo Lind|51.78", "oa"),
     ] {
