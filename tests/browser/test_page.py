@@ -16,7 +16,7 @@ def visit(page, view):
 
 def test_markup_stays_text_in_every_view(project):
     events = [
-        source(HOSTILE, id=HOSTILE, kind=HOSTILE),
+        source(f"`{HOSTILE}`", id=HOSTILE, kind=HOSTILE),
         claim(HOSTILE, HOSTILE, source=HOSTILE, property=HOSTILE, note=HOSTILE),
         {"type": "request", "id": HOSTILE, "tool": HOSTILE},
         {"type": "receipt", "request": HOSTILE, "status": "failed", "error": HOSTILE},

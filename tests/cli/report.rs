@@ -100,7 +100,7 @@ fn the_bytes_depend_on_neither_threads_nor_the_order_of_files() {
 #[test]
 fn markup_in_any_text_never_reaches_the_page() {
     let project = Project::with_log(&[
-        source(HOSTILE),
+        source(&format!("`{HOSTILE}`")),
         claim(HOSTILE, HOSTILE, HOSTILE),
         json!({"type": "request", "id": HOSTILE, "tool": HOSTILE}),
         json!({"type": "receipt", "request": HOSTILE, "status": "failed", "error": HOSTILE}),

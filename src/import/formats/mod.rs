@@ -95,6 +95,11 @@ impl Translator<'_> {
         let parts = self.format.map_or_else(|| self.detect(&record), Ok).and_then(|format| match format {
             Format::Log => Ok(vec![Part::event(self.with_reading(record))]),
             Format::LangExtract => Ok(langextract::events(&record)?.into_iter().map(Part::event).collect()),
+            // A model's record must never pass for an event, and a rejection must not pass for a record.
+            Format::Rows if is_ours && ["question", "key", "by"].iter().all(|name| record.has(name)) => {
+                Err("this is an answer among records; make a log of the records with `import`, and name both"
+                    .into())
+            }
             Format::Rows => plain_rows::parts(&record, place, self.mapping).map(|mut parts| {
                 parts.extend(
                     (self.format.is_none() && may_be_others && !self.is_table).then_some(Part::Untyped),

@@ -45,10 +45,11 @@ fn a_reason_that_no_appeal_can_lift_is_named() {
 fn a_record_says_what_people_upheld_and_corrected() {
     let leaf = |value, quote| json!({"value": value, "quote": quote});
     let reply = json!({"rent": leaf(900, "a monthly rent of 900 euros"), "deposit": leaf(900, "900 euros")});
-    let project = scan().file("log.jsonl", reply.to_string());
+    let project = scan().file("reply.json", reply.to_string());
     project.write("s.txt", "She pays a rnonthly rent of 900 euros, and a deposit of 50.");
     project.write("reviewed.csv", "property\ndeposit\n");
-    let flags = ["--against", "s.txt", "--facts", "reviewed.csv"];
+    project.run(&["import", "reply.json", "--against", "s.txt", "-o", "log.jsonl"]).exits(0);
+    let flags = ["--facts", "reviewed.csv"];
     let asked = run(&project, &[&["ask"], &flags[..]].concat()).stdout;
     let id = |name| &asked.lines().find(|row| row.contains(name)).unwrap()[..26];
     let sheet = format!(
@@ -61,6 +62,10 @@ fn a_record_says_what_people_upheld_and_corrected() {
         "answers.jsonl",
         run(&project, &[&["answer", "--by", "ada"], &flags[..], &["q.csv"]].concat()).stdout,
     );
+    project
+        .run(&["eval", "reply.json", "answers.jsonl", "--against", "s.txt"])
+        .exits(2)
+        .says(&["an answer among records"]);
     for name in ["out.jsonl", "out.csv"] {
         run(&project, &[&["eval", "--records", name], &flags[..], &["answers.jsonl"]].concat());
     }
