@@ -79,8 +79,11 @@ def test_a_search_goes_through_the_text_of_the_sources(project):
 
 
 def test_a_near_miss_says_how_it_misses_in_each_sides_own_spelling(project):
-    text = ("The rent is 900 euros a month. Pets are not allowed in the flat. "
-"Nor may anybody smoke there, or hold parties after ten at night. The deposit is 1,800 euros, due in May.")quotes = {
+    text = (
+        "The rent is 900 euros a month. Pets are not allowed in the flat. "
+        "Nor may anybody smoke there, or hold parties after ten at night. The deposit is 1,800 euros, due in May."
+    )
+    quotes = {
         "a": "The rent is 900 euros a month. The DEPOSIT is 1,800 euros, due in May.",
         "b": "The deposit is 2,800 euros, due in May.",
         "c": "Pets are not allowed in the flat under any circumstances.",
