@@ -35,6 +35,7 @@
 #[cfg(feature = "cli")]
 extern crate self as groundrules;
 
+pub mod authoring;
 pub mod certify;
 pub mod cite;
 #[cfg(feature = "cli")]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use groundrules::Options;
+use groundrules::authoring::mapping_warnings;
 use same_file::is_same_file;
 use words::{counted, printable};
 
@@ -22,6 +23,9 @@ pub struct Check {
     /// Exit 1 if there is a warning
     #[arg(long)]
     deny_warnings: bool,
+    /// A mapping to check as well [default: as the settings say]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
     #[command(flatten)]
     policy: PolicyArgs,
     #[command(flatten)]
@@ -36,15 +40,21 @@ impl Check {
             (None, None) => {
                 return Err(Failure::new("name a rule file, here or as `rules` in `groundrules.toml`"));
             }
-            // The project's tables are for its own rules, not for each file that those use.
+            // The project's tables and mapping are for its own rules, not for each file that those use.
             (Some(named), own)
                 if !own.as_ref().is_some_and(|own| is_same_file(named, own).unwrap_or(false)) =>
             {
-                settings.facts.clear()
+                (settings.facts, settings.map) = Default::default();
             }
             _ => {}
         }
-        let warnings = self.policy.load(&settings, &Options::default())?.warnings();
+        let policy = self.policy.load(&settings, &Options::default())?;
+        let mut warnings = policy.warnings();
+        if let Some(map) = self.map.as_ref().or(settings.map.as_ref()) {
+            // Reading no log at all shows the errors in a mapping.
+            policy.open(&[], &Options::default().map(map))?;
+            warnings.extend(mapping_warnings(map)?);
+        }
         warnings.iter().for_each(|warning| output::tell("", &format!("{warning}\n\n")));
         let (name, count) =
             (self.policy.rules(&settings).to_string_lossy(), counted(warnings.len(), "warning"));

@@ -17,12 +17,14 @@ mod completions;
 mod diff;
 mod eval;
 mod explain;
+mod fmt;
 #[cfg(feature = "tools")]
 mod gate;
 mod import;
 mod init;
 mod interview;
 mod keyboard;
+mod lsp;
 mod output;
 mod query;
 mod report;
@@ -66,6 +68,7 @@ enum Command {
     Explain(explain::Explain),
     Query(query::Query),
     Check(check::Check),
+    Fmt(fmt::Fmt),
     Audit(audit::Audit),
     Report(report::Report),
     Ask(ask::Ask),
@@ -82,6 +85,7 @@ enum Command {
     Cite(cite::Cite),
     #[cfg(feature = "tools")]
     Gate(gate::Gate),
+    Lsp(lsp::Lsp),
     Completions(completions::Completions),
     Import(import::Import),
     Retry(retry::Retry),
@@ -94,6 +98,7 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Query(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Fmt(command) => command.run(),
             Self::Audit(command) => command.run(),
             Self::Report(command) => command.run(),
             Self::Ask(command) => command.run(),
@@ -110,6 +115,7 @@ impl Command {
             Self::Cite(command) => command.run(),
             #[cfg(feature = "tools")]
             Self::Gate(command) => command.run(),
+            Self::Lsp(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Retry(command) => command.run(),

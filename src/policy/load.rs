@@ -115,11 +115,11 @@ fn read_rules(path: &Path) -> io::Result<RuleText> {
     Ok(RuleText { identity, ..RuleText::new(&path.display().to_string(), &read_text(path)?) })
 }
 
-fn from_disk(path: &Path) -> Result<RuleText, String> {
+pub fn from_disk(path: &Path) -> Result<RuleText, String> {
     read_rules(path).map_err(|cause| describe(&cause))
 }
 
-fn rules_error(diagnostics: &[Diagnostic], files: &RuleFiles) -> Error {
+pub fn rules_error(diagnostics: &[Diagnostic], files: &RuleFiles) -> Error {
     let errors: Vec<&Diagnostic> = diagnostics.iter().filter(|diagnostic| diagnostic.is_error).collect();
     let shown = errors.iter().take(MOST_ERRORS).map(|error| crate::Diagnostic::new(error, files));
     Error::rules(shown.collect(), errors.len().saturating_sub(MOST_ERRORS))

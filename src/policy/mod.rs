@@ -15,7 +15,7 @@ pub mod proposals;
 pub mod tables;
 
 pub use dialect::{ACCEPT, BuiltIn, HEADS, HOLD, REFUSE};
-pub use load::Policy;
+pub use load::{Policy, from_disk, rules_error};
 pub use locality::{Audience, Locality};
 pub use proposals::{PREVENTS, proposers};
 pub use tables::input_named;

@@ -16,6 +16,7 @@ mod documents;
 mod eval;
 mod evidence;
 mod explain;
+mod fmt;
 mod formats;
 mod gate;
 mod help;

@@ -3,7 +3,7 @@
 use crate::cell::{Cell, Kind, ONE};
 use crate::dice::Dice;
 use crate::program::*;
-use crate::writer;
+use crate::{naive, writer};
 
 const INPUTS: usize = 3;
 /// Some of them are numbers, and their order is not that of their letters.
@@ -73,6 +73,9 @@ pub fn program(dice: &mut Dice, shape: Shape) -> Program {
     let most_answers = if shape.is_three_valued { 8 } else { 0 };
     program.answers = dice.several(0, most_answers, |dice| answer(dice, shape));
     fill_inputs(&mut program, dice, shape);
+    if naive::is_too_slow(&program) {
+        program.rules.truncate(1);
+    }
     program
 }
 

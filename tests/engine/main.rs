@@ -12,6 +12,7 @@ mod checker;
 mod derived;
 mod dice;
 mod generate;
+mod layout;
 mod logs;
 mod naive;
 mod probe;

@@ -25,6 +25,8 @@ pub struct Model<'p> {
     pub tables: Vec<Table>,
     /// The most passes that one level took.
     pub passes: usize,
+    /// How many more rows it may look at.
+    steps_left: std::cell::Cell<usize>,
 }
 
 /// One way to satisfy some conditions.
@@ -58,9 +60,23 @@ impl Truth {
 }
 
 pub fn evaluate(program: &Program) -> Result<Model<'_>, Stopped> {
+    evaluate_within(program, usize::MAX)
+}
+
+/// Whether its tables grow so large that evaluating it this way would take minutes.
+pub fn is_too_slow(program: &Program) -> bool {
+    evaluate_within(program, 100_000).is_ok_and(|model| model.steps_left.get() == 0)
+}
+
+fn evaluate_within(program: &Program, steps: usize) -> Result<Model<'_>, Stopped> {
     let given =
         |relation: &Relation| relation.facts.iter().map(|row| (row.clone(), Truth::Certain)).collect();
-    let mut model = Model { program, tables: program.relations.iter().map(given).collect(), passes: 0 };
+    let mut model = Model {
+        program,
+        tables: program.relations.iter().map(given).collect(),
+        passes: 0,
+        steps_left: steps.into(),
+    };
     for level in program.derived().map(|id| program.relations[id].level).collect::<BTreeSet<_>>() {
         for pass in 1.. {
             let mut next = model.tables.clone();
@@ -69,7 +85,7 @@ pub fn evaluate(program: &Program) -> Result<Model<'_>, Stopped> {
                     rule.ways().iter().flat_map(|body| model.solve(body, Values::new()))
                 {
                     let row = row(&rule.terms, &values);
-                    if row.contains(&Cell::Blank) && !waits {
+                    if row.contains(&Cell::Blank) && !waits && model.steps_left.get() > 0 {
                         return Err(Stopped);
                     }
                     let known = next[rule.head].entry(row).or_insert(truth);
@@ -139,7 +155,11 @@ impl Model<'_> {
             Literal::Atom { source, terms, is_negated } => {
                 let asked = self.rows(*source, terms.first().and_then(|key| value(*key, values)));
                 let table = if let Source::Relation(id) = source { &self.tables[*id] } else { &asked };
-                let found = table.iter().filter_map(|(row, truth)| meet(terms, row, *truth, values));
+                self.steps_left.set(self.steps_left.get().saturating_sub(table.len()));
+                let found = table
+                    .iter()
+                    .take(self.steps_left.get())
+                    .filter_map(|(row, truth)| meet(terms, row, *truth, values));
                 match is_negated {
                     true => test(found.map(|way| way.truth).max().unwrap_or(Truth::False).negated_if(true)),
                     false => found.collect(),

@@ -69,7 +69,9 @@ impl Writer<'_> {
             .relations
             .iter()
             .rposition(|it| it.is_test && it.level <= top_level && it.is_open <= reach.is_open);
-        if let Some(id) = test.filter(|_| self.dice.one_in(2)) {
+        if let Some(id) =
+            test.filter(|_| self.dice.one_in(if self.program.relations[self.head].is_test { 16 } else { 2 }))
+        {
             let terms = self.program.relations[id].columns.iter().map(|&kind| self.given(kind)).collect();
             return vec![Literal::Atom { source: Source::Test(id), terms, is_negated: self.dice.one_in(2) }];
         }
