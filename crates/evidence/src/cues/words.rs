@@ -86,7 +86,7 @@ impl Vocabulary {
     }
 }
 
-/// A word is a run of digits and cased letters. Any other letter stands alone, since its script may join a cue
+/// A word is cased letters and then digits. Any other letter stands alone, since its script may join a cue
 /// to its neighbours; so a space counts only between two of those.
 fn pieces(plain: &str) -> impl Iterator<Item = Range<usize>> {
     let joins = |c: char| c.is_lowercase() || c.is_uppercase() || c.is_ascii_digit();
@@ -98,7 +98,12 @@ fn pieces(plain: &str) -> impl Iterator<Item = Range<usize>> {
         }
         let (start, first) = (at, plain[at..].chars().next()?);
         at += match joins(first) {
-            true => split_run(&plain[at..], |c| joins(c) || is_mark(c) || c == WRAP).0.len(),
+            // The normalized form has no space after a number, so "day 3 no fever" has "3no".
+            true => {
+                let (letters, rest) =
+                    split_run(&plain[at..], |c| !c.is_ascii_digit() && (joins(c) || is_mark(c) || c == WRAP));
+                letters.len() + split_run(rest, |c| c.is_ascii_digit()).0.len()
+            }
             false => first.len_utf8(),
         };
         Some(start..at)
