@@ -49,13 +49,15 @@ def write_log(folder, claims):
 
 def request():
     """One reply, judged by a policy that is checked already, until its verdicts are dicts."""
-    policy, spent = groundrules.Policy(), []
-    for events in map(call, range(2000)):
-        before = time.perf_counter(), time.process_time()
-        assert len(policy.evaluate(events).verdicts) == CLAIMS_PER_REPLY
-        spent.append((time.perf_counter() - before[0], time.process_time() - before[1]))
-    for name, seconds in zip(["elapsed", "CPU"], zip(*spent, strict=True), strict=True):
-        print(f"{name}: median {statistics.median(seconds) * 1e3:.2f} ms")
+    for rows in [10, 1_000_000]:
+        facts = {"single_valued": [f"p{number}" for number in range(rows)]}
+        policy, spent = groundrules.Policy(facts=facts), []
+        for events in map(call, range(2000)):
+            before = time.perf_counter(), time.process_time()
+            assert len(policy.evaluate(events).verdicts) == CLAIMS_PER_REPLY
+            spent.append((time.perf_counter() - before[0], time.process_time() - before[1]))
+        for name, seconds in zip(["elapsed", "CPU"], zip(*spent, strict=True), strict=True):
+            print(f"with a table of {rows:,} rows, {name}: median {statistics.median(seconds) * 1e3:.2f} ms")
 
 
 def machine(claims):

@@ -17,6 +17,9 @@ const TABLES: [(&str, usize); 7] = [
     ("in_order", 2),
 ];
 
+/// A longer table was not typed by hand, and must not cost each request a pass over it.
+const MOST_ROWS: usize = 1000;
+
 /// Each of these is compared with every claimed property.
 const MOST_UNCLAIMED: usize = 50;
 
@@ -24,7 +27,8 @@ const MOST_UNCLAIMED: usize = 50;
 pub fn misnamed_properties(database: &Database) -> Vec<String> {
     let (program, log) = (database.program(), database.log());
     let warning = |(name, columns): (&str, usize)| {
-        let table = database.model.table(program.find_in_packs(name)?);
+        let table = Some(database.model.table(program.find_in_packs(name)?))
+            .filter(|table| table.len() <= MOST_ROWS)?;
         let mut listed: Vec<&str> = (0..table.len())
             .flat_map(|row| &table.row(row)[..columns])
             .map(|cell| log.text(cell.symbol()))

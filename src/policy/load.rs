@@ -61,7 +61,7 @@ impl Policy {
     }
 
     pub(crate) fn checked(main: RuleText, open: &mut Open) -> Result<Self, Error> {
-        let (symbols, mut opened) = (Symbols::default(), vec![main.clone()]);
+        let (mut symbols, mut opened) = (Symbols::default(), vec![main.clone()]);
         let open = &mut |path: &Path| open(path).inspect(|text| opened.push(text.clone()));
         let (program, warnings) =
             check(main, &DIALECT, open, &symbols).map_err(|Rejected { files, diagnostics }| {
@@ -74,6 +74,7 @@ impl Policy {
             return Err(rules_error(&errors, &program.files));
         }
         let warnings = lint::warnings(warnings, &program, &symbols);
+        symbols.freeze();
         Ok(Self {
             tables: Tables::new(&program),
             program: Arc::new(program),

@@ -1,7 +1,7 @@
 //! The rows that tables give to a program's inputs, and the line that each came from.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use data_encoding::HEXLOWER;
 use datalog::check::{Column, Kind, Program, RelationId};
@@ -23,6 +23,8 @@ pub struct Tables {
     given: Vec<Option<Given>>,
     /// Whether `permits("*", "*")` stands in for a table that nobody gave.
     pub has_default_permits: bool,
+    /// Shared by all clones, so that a policy hashes its rows once.
+    sha256: Arc<OnceLock<String>>,
     /// The lines that might have been rows, and were left out.
     pub warnings: Vec<String>,
 }
@@ -38,7 +40,12 @@ struct Given {
 
 impl Tables {
     pub fn new(program: &Program) -> Self {
-        Self { given: vec![None; program.relations.len()], has_default_permits: false, warnings: Vec::new() }
+        Self {
+            given: vec![None; program.relations.len()],
+            has_default_permits: false,
+            sha256: Arc::default(),
+            warnings: Vec::new(),
+        }
     }
 
     pub fn rows(&self, relation: RelationId) -> Option<Arc<Table>> {
@@ -89,7 +96,10 @@ impl Tables {
             let left_out = batch.iter().flat_map(|batch| &batch.left_out).take(TITLE_ROWS);
             self.warnings.extend(left_out.map(|(line, what)| format!("{file}:{line}: {what}")));
         });
-        load(batches, columns, (Arc::make_mut(&mut given.rows), Arc::make_mut(&mut given.lines)), symbols)
+        load(batches, columns, (Arc::make_mut(&mut given.rows), Arc::make_mut(&mut given.lines)), symbols)?;
+        symbols.freeze();
+        self.sha256 = Arc::default();
+        Ok(())
     }
 
     /// Each file with its input, and its rows with their lines. One that gave none still shows that a table
@@ -120,6 +130,10 @@ impl Tables {
 
     /// Covers the rules and the tables' rows, whatever their order and their line endings.
     pub fn sha256_with(&self, program: &Program, symbols: &Symbols) -> String {
+        self.sha256.get_or_init(|| self.hash(program, symbols)).clone()
+    }
+
+    fn hash(&self, program: &Program, symbols: &Symbols) -> String {
         let digest = |parts: Vec<&str>| Sha256::digest(serde_json::Value::from(parts).to_string());
         // The prelude comes first. It only declares, and may gain columns.
         let mut digests: Vec<_> =
