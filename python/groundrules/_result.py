@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from . import _native, _notebook
 from ._errors import LogWarning, RecordError, warn
+from ._kept import kept
 from ._records import Model, as_model
 from ._values import Path, is_path, table_rows
 
@@ -53,24 +54,17 @@ class Result:
 
     def __init__(self, evaluation: _native.Evaluation):
         self._native = evaluation
-        self._kept: dict[str, Any] = {}
 
-    def _parsed_once(self, name: str, to_json: Callable[[], str]) -> Any:
-        # `functools.cached_property` takes a lock for the whole class, which a `fork` can leave held for good.
-        if name not in self._kept:
-            self._kept.setdefault(name, json.loads(to_json()))
-        return self._kept[name]
-
-    @property
+    @kept
     def summary(self) -> dict[str, Any]:
         """What `groundrules eval --format json` prints."""
-        summary: dict[str, Any] = self._parsed_once("summary", self._native.summary)
+        summary: dict[str, Any] = json.loads(self._native.summary())
         return summary
 
-    @property
+    @kept
     def verdicts(self) -> list[dict[str, Any]]:
         """The lines of `groundrules eval --format jsonl`, in natural order of ids."""
-        verdicts: list[dict[str, Any]] = self._parsed_once("verdicts", self._native.verdicts)
+        verdicts: list[dict[str, Any]] = json.loads(self._native.verdicts())
         return verdicts
 
     @property
@@ -97,10 +91,10 @@ class Result:
         found = [(json.loads(row), forms) for row, *forms in self._native.records()]
         return [row for row, _ in found] if model is None else [as_model(model, *each) for each in found]
 
-    @property
+    @kept
     def questions(self) -> list[dict[str, Any]]:
         """The open questions, as `groundrules ask` lists them. Those that most claims need come first."""
-        questions: list[dict[str, Any]] = self._parsed_once("questions", self._native.questions)
+        questions: list[dict[str, Any]] = json.loads(self._native.questions())
         return questions
 
     @property
