@@ -1,6 +1,5 @@
 //! Calls a tool that is an OpenAI-compatible chat endpoint, and tries again where that may help.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -8,7 +7,7 @@ use jiff::fmt::rfc2822::DateTimeParser;
 use ureq::Agent;
 use ureq::http::header::AUTHORIZATION;
 use ureq::http::{HeaderMap, HeaderName, HeaderValue, Uri};
-use ureq::tls::TlsConfig;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use words::describe;
 
 use super::receipt::Returned;
@@ -53,13 +52,8 @@ pub fn chat_url(url: &str) -> Result<String, &'static str> {
 
 impl Endpoint {
     pub fn new(url: String, key_variable: Option<String>, key_header: HeaderName, retries: u32) -> Self {
-        #[allow(
-            deprecated,
-            reason = "it lacks only post-quantum key exchange, and is far smaller than aws-lc"
-        )]
-        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())
+            .tls_config(TlsConfig::builder().root_certs(trusted_roots()).build())
             .http_status_as_error(false)
             // A redirect would take the key and the documents where the settings do not say.
             .max_redirects(0)
@@ -145,6 +139,15 @@ fn after_failure(mut response: Response, is_garbled: bool, headers: &HeaderMap) 
     let is_unusable = matches!(status, Some(300..=399 | 401..=405 | 407 | 429));
     let returned = Returned { is_unusable, ..Returned::of(response) };
     if is_passing { Try::Again(returned, retry_after(headers)) } else { Try::Final(returned) }
+}
+
+/// The system's, or those that `SSL_CERT_FILE` and `SSL_CERT_DIR` name; and Mozilla's, since a container may have none.
+fn trusted_roots() -> RootCerts {
+    let own = rustls_native_certs::load_native_certs().certs;
+    own.iter()
+        .chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS)
+        .map(|root| Certificate::from_der(root).to_owned())
+        .into()
 }
 
 fn failed(cause: String) -> Returned {

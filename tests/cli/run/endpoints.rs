@@ -207,3 +207,20 @@ fn the_server_has_the_last_word_on_trying_again() {
         "HTTP status 503: down"
     );
 }
+
+#[test]
+fn a_certificate_of_ones_own_is_trusted_once_it_is_named() {
+    let whole = completion(CLAIM, "stop");
+    let (server, certificate) = Server::start_with_tls(&[&whole, &whole]);
+    let project = served(&["a"], &server, "retries = 0").file("own.pem", certificate);
+    project.go(&[]).exits(2).says(&["certificate"]);
+    let mut trusting = project.command();
+    trusting
+        .args(RUN)
+        .arg("--retry")
+        .env("SSL_CERT_FILE", "own.pem")
+        .env("NO_PROXY", "*")
+        .env("no_proxy", "*");
+    Run::of(&mut trusting, b"").exits(0).prints(&["1 accepted"]);
+    assert_eq!(server.seen().len(), 1);
+}
