@@ -81,3 +81,7 @@ pub use views::overview::Overview;
 pub use views::records::Record;
 #[cfg(feature = "report")]
 pub use views::report::{Report, ReportSettings};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Guide;

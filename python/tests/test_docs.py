@@ -27,3 +27,9 @@ def test_the_queries_find_rows(command, hiring, tmp_path, monkeypatch):
 def test_the_example_of_a_record_runs(monkeypatch):
     monkeypatch.chdir(DOCS.parent)
     exec(examples("records.md", "python"), {})  # noqa: S102
+
+
+def test_the_readmes_example_runs(monkeypatch, capsys):
+    monkeypatch.chdir(DOCS.parent)
+    exec(examples("../README.md", "python"), {})  # noqa: S102
+    assert "value_not_found" in capsys.readouterr().out

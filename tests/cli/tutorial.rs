@@ -83,6 +83,26 @@ fn the_guide_to_records_leads_from_a_pdf_to_accepted_values() {
 }
 
 #[test]
+fn the_guide_to_batches_runs() {
+    let project = Project::new();
+    let batch = ["requests", "results", "errors"].map(|name| format!("openai-chat/{name}"));
+    for name in batch.iter().map(String::as_str).chain(["recorded/openinference"]) {
+        let file = format!("fixtures/formats/{name}.jsonl");
+        project.write(&file, fs::read(repository(&file)).unwrap());
+    }
+    assert_eq!(Reader::follow_in(project, "docs/batches.md").commands, 5);
+}
+
+#[test]
+fn the_readmes_first_command_prints_what_it_shows() {
+    let readme = fs::read_to_string(repository("README.md")).unwrap().replace("\r\n", "\n");
+    let blocks: Vec<&str> =
+        readme.split("```").skip(1).step_by(2).map(|it| it.split_once('\n').unwrap().1).collect();
+    let line = blocks[0].replace("cargo run --release --", "groundrules");
+    Reader { project: Project::new(), folder: repository(""), commands: 0 }.type_in(&(line + blocks[1]));
+}
+
+#[test]
 fn the_example_in_the_page_on_testing_passes() {
     let page = fs::read_to_string(repository("docs/testing.md")).unwrap();
     let suite = page.split_once("```toml").unwrap().1.split_once("```").unwrap().0;
