@@ -74,7 +74,8 @@ def test_a_result_has_its_members(result):
     assert without_newer_keys(result.summary, then) == then
     assert result.verdicts is result.verdicts
     assert result.summary is result.summary
-    assert result.warnings == []
+    # The log has a bad item, which the release counted but did not warn of.
+    assert [warning.split(":")[0] for warning in result.warnings] == ["bad items were not judged"]
     assert repr(result).startswith(f"<groundrules.Result: {then['claims']['accepted']} accepted")
     assert "The mooring fee is 340 euros" in result._repr_html_()
 

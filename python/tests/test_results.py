@@ -17,7 +17,7 @@ def result():
 
 def test_a_relation_gives_its_certain_or_its_possible_rows(result):
     assert {"claim": "r1#2", "reason": "quote_not_found"} in result.query("refuse")
-    assert {row["reason"] for row in result.query("refuse", possible=True)} == {"rejected_in_review"}
+    assert [row["reason"] for row in result.query("hold", possible=True)] == ["needs_review"] * 2
     with pytest.raises(groundrules.NotFoundError, match="did you mean `refuse`"):
         result.query("refuce")
 

@@ -8,8 +8,7 @@ use words::{counted, listed, shortened, with_marked_breaks};
 
 use super::sample::{Sample, SampledClaim};
 use super::stamp::Stamp;
-use crate::compare::read_label;
-use crate::files::{Fault, Json, SavedSheet, Table, cell, sheet_text, write_for_excel};
+use crate::files::{Fault, Json, SavedSheet, Table, cell, read_label, sheet_text, write_for_excel};
 use crate::{Error, Evaluation, Input, Options};
 
 const HEADER: [&str; 11] = [

@@ -7,18 +7,13 @@ use evidence::{ValueLevel, match_value};
 use hashbrown::HashMap;
 use words::{listed, shortened};
 
-use crate::files::{Fault, Json, cell, read_rows};
+use crate::files::{Fault, Json, cell, read_label, read_rows};
 use crate::{Error, Options, Verdict};
 
 const ID_COLUMNS: [&str; 3] = ["claim", "claim_id", "id"];
 const LABEL_COLUMNS: [&str; 5] = ["gold", "correct", "is_correct", "label", "expected"];
 /// It holds the labels only where no other column does, since `eval` writes one of that name.
 const STATUS: &str = "status";
-/// The last few are how spreadsheets in German, French and Spanish save `true` and `false`.
-const RIGHT: &str = "true yes y 1 1.0 correct right accept accepted approved wahr vrai verdadero";
-const WRONG: &str = "false no n 0 0.0 incorrect wrong refuse refused reject rejected falsch faux falso";
-/// The first is the empty cell.
-const UNDECIDED: &str = " unknown unclear";
 
 /// Which claims are right.
 pub struct Gold {
@@ -232,14 +227,4 @@ impl Row {
         let parts = [&self.id, &self.subject, &self.source, &self.property, &self.value];
         parts.into_iter().flatten().map(|part| shortened(part, 60)).collect::<Vec<_>>().join(", ")
     }
-}
-
-/// Whether a cell says that a claim is right, unless it leaves that open.
-pub fn read_label(written: &str) -> Result<Option<bool>, String> {
-    let word = written.to_lowercase();
-    let meanings = [(RIGHT, Some(true)), (WRONG, Some(false)), (UNDECIDED, None)];
-    let meaning = meanings.into_iter().find(|(words, _)| words.split(' ').any(|known| known == word));
-    meaning
-        .map(|(_, label)| label)
-        .ok_or_else(|| format!("`{}` is no label; write `true` or `false`", shortened(written, 60)))
 }

@@ -23,6 +23,5 @@ mod score_page;
 
 pub use diff::{Diff, Difference};
 pub use gold::Gold;
-pub(crate) use gold::read_label;
 pub use replay::differences;
 pub use score::Score;

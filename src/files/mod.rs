@@ -5,6 +5,7 @@ mod delimited;
 mod encoding;
 mod fault;
 mod json;
+mod label;
 mod sheet;
 mod stream;
 mod table;
@@ -17,6 +18,7 @@ pub use fault::{Fault, TableError};
 pub use json::{
     Block, Blocks, Ending, Json, JsonError, scan_brackets, scan_brackets_across_lines, string_length,
 };
+pub use label::read_label;
 pub use sheet::{SavedSheet, sheet_text, write_for_excel};
 pub use stream::{Stream, metered, open_stream, peek};
 pub use table::{Table, TextRows, cell, name_and_extension, read_rows, table_name};

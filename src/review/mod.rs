@@ -30,14 +30,12 @@ mod sheet;
 
 pub use answer::Answer;
 pub(crate) use correction::BY;
+pub(crate) use key::QuestionKey;
+#[cfg(any(feature = "tools", feature = "report"))]
+pub(crate) use open::{OpenQuestion, open_questions};
 pub use question::{Excerpt, Question};
 pub use recorded::Recorded;
 pub use reviewer::Reviewer;
 pub use sheet::{FilledSheet, save_sheet, write_sheet};
 #[cfg(feature = "tools")]
 pub(crate) use {key::Given, open::needs_of_calls};
-#[cfg(any(feature = "tools", feature = "report"))]
-pub(crate) use {
-    key::QuestionKey,
-    open::{OpenQuestion, open_questions},
-};

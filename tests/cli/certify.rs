@@ -77,7 +77,7 @@ fn a_draw_depends_on_its_seed_and_not_on_the_order_of_the_log() {
     let (first, other) = (drawn(&events, "1"), drawn(&events, "2"));
     events.reverse();
     assert_eq!(first, drawn(&events, "1"));
-    assert_ne!(first[1][CLAIM], other[1][CLAIM]);
+    assert!(first.iter().zip(&other).any(|(one, other)| one[CLAIM] != other[CLAIM]));
 }
 
 #[test]

@@ -75,9 +75,15 @@ fn sound_policies_get_no_warning() {
 
 /// Named by its path, a pack is linted like any user's file.
 #[test]
-fn the_packs_would_get_no_warning() {
-    for pack in files_in(&repository("rules"), "dl").iter().filter(|pack| !pack.ends_with("builtins.dl")) {
-        Project::new().run(&["check", pack.to_str().unwrap(), "--deny-warnings"]).exits(0);
+fn a_copy_of_the_packs_gets_no_warning() {
+    let (project, pack) = (Project::new(), Regex::new(r"(?m)^use std\.([\w.]+)\.$").unwrap());
+    for file in files_in(&repository("rules"), "dl") {
+        let name = file.strip_prefix(repository("rules")).unwrap().iter().map(|part| part.to_str().unwrap());
+        let text = fs::read_to_string(&file).unwrap().replace("\r\n", "\n");
+        project.write(&Vec::from_iter(name).join("."), &*pack.replace_all(&text, r#"use "$1.dl"."#));
+    }
+    for pack in ["cautious", "completion", "extract", "grounded", "memory", "verbatim"] {
+        project.run(&["check", &format!("{pack}.dl"), "--deny-warnings"]).exits(0);
     }
 }
 

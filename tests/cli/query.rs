@@ -38,7 +38,7 @@ fn each_built_in_relation_has_its_columns_and_rows() {
             "id|request|subject|property|value|quote|source|revision|origin\nr#0|r|pat|dose|5 mg|takes 5 mg|note|v1|model\n",
         ),
         ("claim_field", "claim|name|value\nr#0|route|oral\n"),
-        ("quote_span", "claim|start|end|count|sentence\nr#0|14|24|1|She takes 5 mg daily.\n"),
+        ("quote_span", "claim|start|end|count|sentence|page\nr#0|14|24|1|She takes 5 mg daily.|1\n"),
         ("quote_context", "claim|before|after\nr#0|She | daily.\n"),
         ("outcome", "request|answer\nr|succeeded\n"),
         ("quote_match", "claim|answer\nr#0|exact\n"),

@@ -71,11 +71,13 @@ fn among_events_a_line_without_a_type_is_bad_wherever_it_stands() {
 }
 
 #[test]
-fn a_row_above_the_header_gets_a_warning_and_a_second_header_is_no_claim() {
-    let rows = format!("Exported,today,,,\na,s,city,Bern,Bern\n{HEADER}b,s,city,Bern,Bern\n{HEADER}");
-    let project = Project::with_log(&[source()]).file("rows.csv", rows);
-    let run = project.run(&["eval", "log.jsonl", "rows.csv", "--format", "jsonl"]).exits(0);
-    assert_eq!(run.says(&["rows.csv:2: this looks like a row"]).json()["claim"], "b");
+fn a_row_above_the_header_is_an_error_and_a_second_header_is_no_claim() {
+    let rows = format!("{HEADER}b,s,city,Bern,Bern\n{HEADER}");
+    let project = Project::with_log(&[source()]).file("rows.csv", format!("Exported,today,,,\n{rows}"));
+    let eval = || project.run(&["eval", "log.jsonl", "rows.csv", "--format", "jsonl"]);
+    assert_eq!(eval().exits(0).json()["claim"], "b");
+    project.write("rows.csv", format!("Exported,today,,,\na,s,city,Bern,Bern\n{rows}"));
+    eval().exits(2).says(&["rows.csv:2: this looks like a row"]);
 }
 
 #[test]

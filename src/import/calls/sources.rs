@@ -50,7 +50,7 @@ impl Joiner<'_> {
             && (is_named && asked.provider.is_batch() || self.folder.is_some_and(|folder| folder.has(name)));
         let shown = |id: String, document: Option<&'a Document>| {
             let text = document.and_then(|document| document.text.as_ref().ok()).filter(|_| !is_replaced);
-            let is_in_folder = self.folder.is_some_and(|folder| folder.has(name) || folder.has(&id));
+            let is_in_folder = self.folder.is_some_and(|folder| folder.has(name) || folder.file(&id).is_ok());
             let file = document.and_then(|document| document.file.as_ref()).filter(|_| !is_in_folder);
             let revision =
                 file.map(|file| &**file).or(text.map(String::as_bytes)).map(hex_sha256).unwrap_or_default();

@@ -94,8 +94,15 @@ struct Data {
 
 impl Default for ReportSettings {
     fn default() -> Self {
-        let (logs, rules, audit_by, sample) = Default::default();
-        Self { logs, rules, arguments: "LOG".into(), most_claims: DEFAULT_CLAIMS, audit_by, sample }
+        let (logs, rules, arguments) = (vec!["a log".into()], "its policy".into(), "LOG".into());
+        Self {
+            logs,
+            rules,
+            arguments,
+            most_claims: DEFAULT_CLAIMS,
+            audit_by: None,
+            sample: Default::default(),
+        }
     }
 }
 

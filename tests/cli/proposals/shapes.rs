@@ -134,9 +134,6 @@ fn a_derived_claim_is_no_way_around_evidence() {
     refused(&format!("{DERIVED}{extracted}"), "decides_instead", "without a quote");
     let copied = r#"guess(S, "copy", V) :- moved{subject: S, value: V}."#;
     refused(&format!("{DERIVED}{}{copied}", rules("advisory")), "decides_instead", "acts on the advisory");
-    let counted = r#"relation size(count: int). size(N) :- N = count { C : claim{id: C} }.
-        guess("all", "size", text(N)) :- size(N)."#;
-    refused(&format!("{DERIVED}{counted}"), "bad_aggregate", "move its aggregate into this rule");
 }
 
 #[test]

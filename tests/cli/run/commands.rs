@@ -194,7 +194,7 @@ fn wrong_settings_are_told_before_anything_is_written() {
 #[test]
 fn a_wrong_call_is_an_error_of_the_rules() {
     for (rules, message) in [
-        (r#"call c(a: text) expects "answer"."#, "expects `claims` or `data`"),
+        (r#"call c(a: text) expects "answer"."#, "expects `claims`, `data` or a `source`"),
         ("call c(attempt: text).", "must be an `int`"),
         ("call c(source: int).", "must be `text`"),
     ] {

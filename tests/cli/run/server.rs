@@ -48,9 +48,12 @@ impl Server {
     pub fn start_with_tls(responses: &[&str]) -> (Self, String) {
         let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         let key = PrivateKeyDer::Pkcs8(made.signing_key.serialize_der().into());
-        let config = ServerConfig::builder()
-            .with_no_client_auth()
-            .with_single_cert(vec![made.cert.der().clone()], key);
+        let config =
+            ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()))
+                .with_safe_default_protocol_versions()
+                .unwrap()
+                .with_no_client_auth()
+                .with_single_cert(vec![made.cert.der().clone()], key);
         let config = Arc::new(config.unwrap());
         let secure =
             move |stream| StreamOwned::new(ServerConnection::new(Arc::clone(&config)).unwrap(), stream);
