@@ -50,6 +50,7 @@ pub enum Words {
 }
 
 /// The bytes of the source that a quote has: one range, or several around what it skips or passes over.
+#[cfg(feature = "report")]
 pub fn quoted_pieces(database: &Database, position: usize) -> Vec<Range<usize>> {
     let measured = database.measured();
     let pieces = || {

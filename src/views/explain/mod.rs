@@ -21,12 +21,11 @@ use crate::log::{Log, Request};
 use crate::policy::{ACCEPT, HOLD, REFUSE};
 use crate::{Error, ErrorKind, Evaluation, Status, Verdict};
 use outlook::Prospects;
-pub(crate) use outlook::remedy;
 pub(crate) use proof::Builder;
-pub(crate) use samples::Samples;
 pub(crate) use statement::brief_text;
-pub(crate) use text::proof_heading;
 pub use tree::{Application, Folded, Standing, Step};
+#[cfg(feature = "report")]
+pub(crate) use {outlook::remedy, samples::Samples, text::proof_heading};
 
 pub(crate) const DEFAULT_DEPTH: usize = 12;
 /// A deeper tree could overflow the stack.

@@ -44,6 +44,7 @@ impl<'d> Builder<'d> {
     }
 
     /// For builders that work side by side on one database.
+    #[cfg(feature = "report")]
     pub fn sharing(self, samples: &Samples) -> Self {
         Self { samples: samples.clone(), ..self }
     }

@@ -67,6 +67,7 @@ impl Samples {
     }
 
     /// How many matches have been gone through, which no count of steps shows. Each group counts once.
+    #[cfg(feature = "report")]
     pub fn matches(&self) -> usize {
         self.known().matches
     }
