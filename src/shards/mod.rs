@@ -9,7 +9,7 @@
 //! | `report` | all bad lines and counts | the summary | |
 //!
 //! Each stage reads its rows as a small log, with the code that reads any other. Each is a pure function,
-//! so running it again does no harm. [`Locality`] proves that the policy cannot tell a shard from the whole.
+//! so running it again does no harm. `Locality` proves that the policy cannot tell a shard from the whole.
 
 mod elements;
 mod judge;
