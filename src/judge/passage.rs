@@ -1,7 +1,5 @@
 //! Cuts a claim's quote out of its source with the words around it, or the passage that comes nearest.
 
-use std::ops::Range;
-
 use evidence::{Change, CodePoints, NearMiss, QuoteLevel, Span};
 use serde::Serialize;
 
@@ -51,7 +49,7 @@ pub enum Words {
 
 /// The bytes of the source that a quote has: one range, or several around what it skips or passes over.
 #[cfg(feature = "report")]
-pub fn quoted_pieces(database: &Database, position: usize) -> Vec<Range<usize>> {
+pub fn quoted_pieces(database: &Database, position: usize) -> Vec<std::ops::Range<usize>> {
     let measured = database.measured();
     let pieces = || {
         let (_, span) = measured.reading(position)?;
