@@ -194,6 +194,10 @@ def scaling(bench: Bench) -> Iterator[Result]:
     def judged(make: Callable[[Path, int], None], *flags: str | Path) -> Callable[[int], Command]:
         return lambda size: evaluate(bench.input(make, size, ".jsonl"), *flags)
 
+    def report_of_rivals(size: int) -> Command:
+        log, facts = bench.input(workloads.rivals, size, ".jsonl"), bench.inputs / "single_valued.tsv"
+        return [OURS, "report", log, "--facts", facts, "-o", WORK / "report.html"]
+
     shapes: list[tuple[str, int, Callable[[int], Command]]] = [
         ("claims", MILLION, judged(workloads.log)),
         (
@@ -203,6 +207,7 @@ def scaling(bench: Bench) -> Iterator[Result]:
         ),
         ("quotes in one source", 100_000, judged(workloads.one_source)),
         ("rivals", 100_000, judged(workloads.rivals, "--facts", bench.inputs / "single_valued.tsv")),
+        ("rivals in a report", 10_000, report_of_rivals),
         ("quotes of one to three words", 100_000, judged(workloads.short_quotes)),
         ("elided quotes with short pieces", 100_000, judged(workloads.short_pieces)),
         ("elided quotes with long gaps", 10_000, judged(workloads.long_gaps)),
