@@ -92,7 +92,7 @@ impl Input {
             None | Some(Format::Rows | Format::Langfuse) if ["csv", "tsv"].contains(&extension.as_str()) => {
                 true
             }
-            Some(Format::Rows) => !is_json,
+            Some(Format::Rows) => !is_json && !extension.contains("json"),
             None => !is_json && !extension.contains("json") && names_all(&head, &columns),
             Some(_) => false,
         };

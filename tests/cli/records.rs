@@ -268,3 +268,9 @@ fn a_misspelt_check_gets_a_warning() {
         .run(&[&["eval", "--facts", "adds_up.csv"], &MAPPED[..]].concat())
         .says(&["`adds_up` lists `Net total`"]);
 }
+
+#[test]
+fn a_record_in_a_code_fence_is_not_taken_for_a_table() {
+    let project = Project::new().file("a.json", "```json\n{\"city\": \"Bern\"}\n```\n").file("a.txt", "Bern");
+    project.run(&["eval", "a.json", "--against", "a.txt"]).exits(2).says(&["a.json:1"]);
+}
