@@ -1,11 +1,13 @@
 //! The flags that several commands share, and how they become a policy and a log.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use groundrules::{Database, Evaluation, Format, GroupBy, Input, Options, Policy, Settings};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use same_file::is_same_file;
 use strum::VariantArray;
 use words::counted;
 
@@ -71,6 +73,9 @@ pub struct Config {
     /// The project's settings [default: the nearest groundrules.toml]
     #[arg(long = "config", id = "config", value_name = "FILE")]
     pub file: Option<PathBuf>,
+    /// A pipe can be read only once.
+    #[arg(skip)]
+    read: OnceCell<Settings>,
 }
 
 /// Parses a flag into an enum that knows nothing of the command line.
@@ -97,7 +102,9 @@ pub fn inputs(paths: &[PathBuf]) -> Vec<Input> {
 
 impl Config {
     pub fn read(&self) -> Result<Settings, Failure> {
-        Ok(self.file.as_deref().map_or_else(Settings::find, Settings::read)?)
+        let read = || self.file.as_deref().map_or_else(Settings::find, Settings::read);
+        let settings = self.read.get().cloned().map_or_else(read, Ok)?;
+        Ok(self.read.get_or_init(|| settings).clone())
     }
 }
 
@@ -106,6 +113,14 @@ impl PolicyArgs {
     pub fn load(&self, settings: &Settings, options: &Options) -> Result<Policy, Failure> {
         let policy = Policy::load(self.rules(settings))?;
         let facts = if self.facts.is_empty() { &settings.facts } else { &self.facts };
+        // Without a table such as `reviewed.csv`, more is accepted.
+        let is_read = |path: &PathBuf| facts.iter().any(|read| is_same_file(read, path).unwrap_or(false));
+        for dropped in settings.facts.iter().filter(|path| !facts.contains(path) && !is_read(path)) {
+            let (dropped, file) = (output::shell_word(dropped), settings.file.display());
+            output::warning(format!(
+                "`--facts` overrides {file}; add `--facts {dropped}` to keep its tables"
+            ));
+        }
         Ok(facts.iter().try_fold(policy, |policy, path| policy.with_encoded_facts(path, options))?)
     }
 
@@ -138,15 +153,15 @@ impl Shared {
     }
 
     pub fn options(&self) -> Result<Options, Failure> {
-        Ok(self.policy.max_rows.into_iter().fold(self.log.options(&self.settings()?)?, Options::max_rows))
+        Ok(self.policy.max_rows.into_iter().fold(self.log.options(&self.config.read()?)?, Options::max_rows))
     }
 
     pub fn policy(&self) -> Result<Policy, Failure> {
-        self.policy.load(&self.settings()?, &self.options()?)
+        self.policy.load(&self.config.read()?, &self.options()?)
     }
 
     pub fn rules(&self) -> Result<PathBuf, Failure> {
-        Ok(self.policy.rules(&self.settings()?).to_owned())
+        Ok(self.policy.rules(&self.config.read()?).to_owned())
     }
 
     /// Fails if `output` is among the files that the command reads.

@@ -97,3 +97,22 @@ fn a_misspelt_setting_is_an_error_and_the_tables_are_no_place_for_output() {
     let project = started().file("groundrules.toml", "\nrule = 'policy.dl'");
     project.run(&["eval", "log.jsonl"]).exits(2).says(&["groundrules.toml:2: unknown field `rule`"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn settings_may_come_through_a_pipe() {
+    let project = started();
+    let settings = format!("rules = {:?}\nfacts = [{:?}]", project.path("policy.dl"), project.path("tables"));
+    project
+        .run_with_input(&["eval", "log.jsonl", "--config", "/dev/stdin"], settings)
+        .prints(&["4 accepted"]);
+}
+
+#[test]
+fn tables_that_a_flag_puts_out_of_use_are_named() {
+    let project = started().file("reviewed.csv", "property\n");
+    let run =
+        |more: &[&str]| project.run(&[&["eval", "log.jsonl", "--facts", "reviewed.csv"], more].concat());
+    run(&[]).says(&["`--facts` overrides groundrules.toml; add `--facts tables` to keep its tables"]);
+    assert_eq!(run(&["--facts", "./tables"]).stderr, "");
+}
