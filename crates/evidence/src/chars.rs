@@ -97,27 +97,3 @@ pub fn rsplit_run(text: &str, class: impl Fn(char) -> bool) -> (&str, &str) {
 pub fn strip_any<'a>(text: &'a str, prefixes: &[&str]) -> Option<&'a str> {
     prefixes.iter().find_map(|prefix| text.strip_prefix(prefix))
 }
-
-/// The first position at or after `from` whose byte is `wanted`, given the bytes on both its sides.
-///
-/// Blocks are tested without a branch, which lets the compiler vectorize the test.
-#[inline]
-pub fn seek(text: &str, mut from: usize, wanted: impl Fn(u8, u8, u8) -> bool) -> Option<usize> {
-    const BLOCK: usize = 16;
-    let bytes = text.as_bytes();
-    while from < bytes.len() {
-        let mut padded = [0; BLOCK + 2];
-        let block = bytes.get(from.wrapping_sub(1)..).and_then(<[u8]>::first_chunk).unwrap_or_else(|| {
-            let part = &bytes[from.saturating_sub(1)..bytes.len().min(from + BLOCK + 1)];
-            padded[usize::from(from == 0)..][..part.len()].copy_from_slice(part);
-            &padded
-        });
-        let hits: [u8; BLOCK] = std::array::from_fn(|i| wanted(block[i], block[i + 1], block[i + 2]).into());
-        if hits != [0; BLOCK] {
-            let at = from + hits.iter().take_while(|&&hit| hit == 0).count();
-            return (at < bytes.len()).then_some(at);
-        }
-        from += BLOCK;
-    }
-    None
-}

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::chars::seek;
 use super::rewrite::{Edits, Rewriter, Traced};
+use super::seek::{Bytes, seek};
 use super::spacing::{self, WRAP};
 use super::{glyphs, units};
 
@@ -66,7 +66,8 @@ impl Folded {
 pub fn key(plain: &str) -> (String, Edits) {
     let mut rewriter = Rewriter::new(plain);
     let mut done = 0;
-    while let Some(at) = seek(plain, done, |_, byte, _| (byte == b'-') | (byte == b'"') | (byte >= 0x80)) {
+    let may_change = |_, these: Bytes, _| these.are(b'-') | these.are(b'"') | these.between(0x80, 0xff);
+    while let Some(at) = seek(plain, done, may_change) {
         let Some(c) = plain[at..].chars().next() else { break };
         done = at + c.len_utf8();
         match c {

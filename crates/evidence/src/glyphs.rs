@@ -5,9 +5,10 @@
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::chars::{SOFT_HYPHEN, is_invisible, is_line_break, is_mark, seek, split_run, strip_any};
+use super::chars::{SOFT_HYPHEN, is_invisible, is_line_break, is_mark, split_run, strip_any};
 use super::emphasis;
 use super::rewrite::{Edits, Rewriter};
+use super::seek::{Bytes, seek};
 
 const LONGEST_ENTITY: usize = 34;
 
@@ -17,8 +18,9 @@ pub fn rewrite(text: &str) -> (String, Edits) {
     let mut emphasis = emphasis::markers(text).into_iter().peekable();
     let mut cluster = String::new();
     let mut done = 0;
-    let may_change = |_, b: u8, next: u8| {
-        (b >= 0x80) | (b == b'&') | (b == b'*') | (b == b'_') | ((b == next) & ((b == b'\'') | (b == b'`')))
+    let may_change = |_, these: Bytes, next| {
+        let doubled_mark = these.equal(next) & (these.are(b'\'') | these.are(b'`'));
+        these.between(0x80, 0xff) | these.are(b'&') | these.are(b'*') | these.are(b'_') | doubled_mark
     };
     while let Some(at) = seek(text, done, may_change) {
         // Typesetters make a double quotation mark of two single ones.

@@ -28,6 +28,7 @@ mod readings;
 mod rewrite;
 mod scales;
 mod search;
+mod seek;
 mod sentence;
 mod signs;
 mod spacing;

@@ -93,7 +93,12 @@ pub fn may_follow(text: &str, is_money: bool) -> bool {
         ];
         word.len() > 1 && scales.iter().any(|scale| scale.starts_with(&lower))
     };
+    // `5 M users` are counted, and `5 M NaCl` or `300 K for an hour` are not.
+    let counted = split_run(next, char::is_lowercase).0;
+    let scales_a_count =
+        matches!(word, "K" | "k" | "M" | "MM" | "B") && counted.len() > 3 && counted.ends_with('s');
     resembles_million(&lower)
+        || scales_a_count
         || in_currency
         || before_currency
         || is_crore

@@ -3,8 +3,9 @@
 //! A space stays where dropping it would join two words or two numbers. A dash becomes a minus sign,
 //! a [`WRAP`] or a plain hyphen, and the space around it goes.
 
-use super::chars::{SOFT_HYPHEN, is_dash, is_letter, seek, split_run};
+use super::chars::{SOFT_HYPHEN, is_dash, is_letter, split_run};
 use super::rewrite::{Edits, Rewriter};
+use super::seek::{Bytes, seek};
 use super::{number, signs};
 
 /// A hyphen at a line's end, which may or may not belong to its word.
@@ -12,10 +13,9 @@ pub const WRAP: char = SOFT_HYPHEN;
 
 /// `text`, whose glyphs are plain, with each gap of white space and dashes in its one spelling.
 pub fn rewrite(text: &str) -> (String, Edits) {
-    let may_change = |before: u8, byte: u8, after: u8| {
-        let is_letter = |byte: u8| (byte | 0x20).wrapping_sub(b'a') < 26;
-        let between_words = (byte == b' ') & is_letter(before) & is_letter(after);
-        ((byte <= b' ') & !between_words) | (byte == b'-') | (byte >= 0xc0)
+    let may_change = |before: Bytes, these: Bytes, after: Bytes| {
+        let between_words = these.are(b' ') & before.are_letters() & after.are_letters();
+        (these.between(0, b' ') & !between_words) | these.are(b'-') | these.between(0xc0, 0xff)
     };
     let mut rewriter = Rewriter::new(text);
     let mut done = 0;

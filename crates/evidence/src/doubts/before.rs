@@ -2,14 +2,14 @@
 
 use super::{Doubt, SPACES, is_unread};
 use crate::chars::{MINUS, is_currency, is_digit, is_letter, rsplit_run};
-use crate::{money, vocabulary};
+use crate::{money, signs, vocabulary};
 
 pub fn before_amount(left: &str, value: &str) -> Option<Doubt> {
     let (lead, currency) = money::rsplit(left);
     let near = lead.strip_suffix(SPACES).unwrap_or(lead);
     if ends_with_bound(near) {
         Some(Doubt::Bound)
-    } else if ends_with_sign(near) || has_loose_minus(lead) {
+    } else if ends_with_sign(near) || has_loose_minus(lead) || is_booked(near, currency, value) {
         Some(Doubt::Sign)
     } else if ends_with_scale(near, currency) {
         Some(Doubt::Scale)
@@ -34,6 +34,12 @@ fn ends_with_sign(text: &str) -> bool {
             before.trim_end().ends_with(|c| is_letter(c) || c == ':') && text.ends_with('\t')
         })
         || matches!(word, "neg" | "negativ" | "negativo" | "négatif")
+}
+
+/// Whether a mark for credit or debit leads an amount of money, as in `CR 500.00`.
+fn is_booked(near: &str, currency: &str, value: &str) -> bool {
+    let is_money = !currency.is_empty() || value.starts_with(is_currency) || signs::has_cents(value);
+    is_money && matches!(rsplit_run(near.trim_end_matches('\t'), is_letter).1, "CR" | "DR")
 }
 
 fn ends_with_bound(text: &str) -> bool {
