@@ -191,10 +191,10 @@ impl TextRows {
         cells.map(|cells| self.push(line, cells))
     }
 
-    /// The cells of all rows, one row after another.
-    pub fn cells(&self) -> impl Iterator<Item = &str> {
-        let mut start = 0;
-        self.ends.iter().map(move |&end| &self.text[std::mem::replace(&mut start, end)..end])
+    /// Cells are counted through all rows, one row after another.
+    #[inline]
+    pub fn cell(&self, number: usize) -> &str {
+        &self.text[number.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[number]]
     }
 }
 
@@ -223,7 +223,7 @@ mod tests {
             |mut batches| {
                 batches.try_for_each(|batch| {
                     let batch = batch?;
-                    let cells: Vec<_> = batch.cells().collect();
+                    let cells: Vec<_> = (0..2 * batch.lines.len()).map(|at| batch.cell(at)).collect();
                     rows.extend(
                         batch
                             .lines

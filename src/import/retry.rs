@@ -25,7 +25,6 @@ pub enum RetryError {
 }
 
 /// The unanswered requests of some files.
-#[derive(Debug)]
 pub struct Unanswered {
     pub log: Log,
     /// In natural order of name. Those that the model declined are left out: it would decline again.

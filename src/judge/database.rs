@@ -31,32 +31,37 @@ pub struct Database {
 impl Policy {
     /// Reads `logs` as one log, and gives each claim a verdict.
     pub fn evaluate(&self, logs: &[Input], options: &Options) -> Result<Evaluation, Error> {
-        self.clone().open(logs, options)?.judge()
+        let ahead = self.ahead(&options.limits);
+        let symbols = ahead.map_or(&self.symbols, |ahead| &ahead.symbols).clone();
+        let policy = Self { symbols, ..self.clone() };
+        with_proposals(policy.logged(logs, options, ahead.map(|ahead| &ahead.model), |_| {})?)?.judge()
     }
 
     /// Reads `logs`, and evaluates nothing yet. It takes the policy, so that large tables are not copied.
     pub fn open(self, logs: &[Input], options: &Options) -> Result<Database, Error> {
-        self.open_edited(logs, options, |_| {})
+        with_proposals(self.logged(logs, options, None, |_| {})?)
     }
 
-    /// [`open`](Self::open), with a chance to change the log before the rules see it.
-    pub(crate) fn open_edited(
+    /// [`open`](Self::open) without the claims that rules make, and with a chance to change the log first.
+    pub(crate) fn logged(
         mut self,
         logs: &[Input],
         options: &Options,
+        ahead: Option<&Model>,
         edit: impl FnOnce(&mut Log),
     ) -> Result<Database, Error> {
         self.tables.add_defaults(&self.program, &mut self.symbols);
         let mut log = import::read(logs, &options.read, self.symbols).map_err(Error::input)?;
         edit(&mut log);
-        Database::new(self.program, self.tables, log, options)
+        Database::new(self.program, self.tables, ahead, log, options)
     }
 }
 
 impl Database {
-    pub(crate) fn new(
+    fn new(
         program: Arc<Program>,
         tables: Tables,
+        ahead: Option<&Model>,
         mut log: Log,
         options: &Options,
     ) -> Result<Self, Error> {
@@ -69,8 +74,11 @@ impl Database {
         let judges = Judges::read(&mut log, &program);
         let symbols = Arc::clone(&log.symbols);
         let host = Arc::new(LogHost::new(&program, tables, Measured::new(log), answers, judges));
-        let model = Model::new(program, symbols, host.clone(), options.limits.clone());
-        with_proposals(Self { model, host, stages: None })
+        let model = match ahead {
+            Some(ahead) => ahead.continued(symbols, host.clone(), options.limits.clone()),
+            None => Model::new(program, symbols, host.clone(), options.limits.clone()),
+        };
+        Ok(Self { model, host, stages: None })
     }
 
     pub(crate) fn log(&self) -> &Log {

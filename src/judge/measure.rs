@@ -1,5 +1,6 @@
 //! A log with its events found by id, and its evidence measured once, when first asked for.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use datalog::symbols::Sym;
@@ -22,6 +23,9 @@ use crate::log::{Claim, Log, Request, Source};
 const NONE: u32 = u32::MAX;
 /// Below this many claims, waking other threads costs more than it saves.
 pub const FEW_CLAIMS: usize = 512;
+
+/// How many claims are fetched from memory together.
+const AHEAD: usize = 64;
 
 /// By claim; `None` where the text to look in is not at hand.
 pub type QuoteMatches = Vec<Option<QuoteMatch>>;
@@ -201,6 +205,9 @@ impl Measured {
         self.values.get_or_init(|| {
             self.elided_pieces();
             let measure = |(position, claim): (usize, &Claim)| {
+                if position % AHEAD == 0 {
+                    self.warm_values(position..self.log.claims.len().min(position + AHEAD));
+                }
                 let found = self.find(self.log.text(claim.value), position);
                 match self.sighting(position).and_then(|sighting| sighting.value.as_ref()) {
                     Some(respelt) if found.level == ValueLevel::Absent => self.find(respelt, position),
@@ -209,6 +216,13 @@ impl Measured {
             };
             self.log.claims.par_iter().enumerate().with_min_len(FEW_CLAIMS).map(measure).collect()
         })
+    }
+
+    /// Pulls into the cache the values of some claims, and the passages that they should stand in.
+    fn warm_values(&self, positions: Range<usize>) {
+        self.log.symbols.warm(self.log.claims[positions.clone()].iter().map(|claim| claim.value));
+        let passages = Vec::from_iter(positions.filter_map(|position| self.reading(position)));
+        std::hint::black_box(passages.iter().fold(0, |seen, (text, span)| seen ^ text[span.bytes()].len()));
     }
 
     /// How a text stands in the passage that the quote of the claim at `position` points to.

@@ -1,6 +1,10 @@
 //! Finds rows of the standard policy's tables that were surely meant to match a claim's property, and miss it.
 
-use hashbrown::{HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use datalog::symbols::Sym;
+use hashbrown::HashSet;
 use unicode_normalization::UnicodeNormalization;
 use words::shortened;
 
@@ -17,44 +21,51 @@ const TABLES: [(&str, usize); 7] = [
     ("in_order", 2),
 ];
 
-/// A longer table was not typed by hand, and must not cost each request a pass over it.
-const MOST_ROWS: usize = 1000;
-
 /// Each of these is compared with every claimed property.
 const MOST_UNCLAIMED: usize = 50;
 
+/// A table's properties, by their [`spelling`].
+type Listed = BTreeMap<String, BTreeSet<String>>;
+
 /// At most one warning for each table.
 pub fn misnamed_properties(database: &Database) -> Vec<String> {
-    let (program, log) = (database.program(), database.log());
-    let warning = |(name, columns): (&str, usize)| {
-        let table = Some(database.model.table(program.find_in_packs(name)?))
-            .filter(|table| table.len() <= MOST_ROWS)?;
-        let mut listed: Vec<&str> = (0..table.len())
-            .flat_map(|row| &table.row(row)[..columns])
-            .map(|cell| log.text(cell.symbol()))
-            .collect();
-        listed.first()?;
-        if listed.contains(&"*") {
-            return Some(format!("`{name}` lists `*`, which matches any property only in `permits`"));
+    let (tables, log) = (&database.host.tables, database.log());
+    let list = |(name, columns): (&str, usize)| {
+        let mut listed = Listed::new();
+        for &property in
+            tables.texts(name, database.program(), &log.symbols).iter().flat_map(|row| &row[..columns])
+        {
+            listed.entry(spelling(property)).or_default().insert(property.to_owned());
         }
-        let mut claimed: HashSet<&str> = log.claims.iter().map(|claim| log.text(claim.property)).collect();
-        listed.sort_unstable();
-        listed.dedup();
-        let unclaimed: Vec<_> = listed.iter().filter(|&property| !claimed.remove(property)).collect();
-        let unclaimed: Vec<_> =
-            unclaimed.into_iter().take(MOST_UNCLAIMED).map(|&one| (spelling(one), one)).collect();
-        let listed: HashMap<_, _> = listed.iter().map(|&property| (spelling(property), property)).collect();
-        let pairs = claimed.into_iter().filter_map(|claimed| {
-            let spelt = spelling(claimed);
-            let mistyped =
-                || unclaimed.iter().find(|(other, _)| is_one_slip(other, &spelt)).map(|(_, one)| one);
-            Some((*listed.get(&spelt).or_else(mistyped)?, claimed))
-        });
-        let (listed, claimed) = pairs.min()?;
-        let (listed, claimed) = (shortened(listed, 60), shortened(claimed, 60));
-        Some(format!("`{name}` lists `{listed}`, which does not match the claims' `{claimed}`"))
+        listed
     };
-    TABLES.into_iter().filter_map(warning).collect()
+    let lists = tables.memo.properties.get_or_init(|| TABLES.map(list).into());
+    let claimed = LazyCell::new(|| {
+        let properties: HashSet<Sym> = log.claims.iter().map(|claim| claim.property).collect();
+        properties.into_iter().map(|property| log.text(property)).collect()
+    });
+    let filled = TABLES.iter().zip(lists).filter(|(_, listed)| !listed.is_empty());
+    filled.filter_map(|((name, _), listed)| warning(name, listed, &claimed)).collect()
+}
+
+fn warning(name: &str, listed: &Listed, claimed: &HashSet<&str>) -> Option<String> {
+    if listed.get(&spelling("*")).is_some_and(|properties| properties.contains("*")) {
+        return Some(format!("`{name}` lists `*`, which matches any property only in `permits`"));
+    }
+    let all = listed.iter().flat_map(|(spelt, properties)| properties.iter().map(move |one| (spelt, one)));
+    let unclaimed: Vec<_> =
+        all.filter(|(_, one)| !claimed.contains(one.as_str())).take(MOST_UNCLAIMED).collect();
+    let pairs = claimed.iter().filter_map(|&claimed| {
+        let spelt = spelling(claimed);
+        let meant = match listed.get(&spelt) {
+            Some(alike) => alike.last().filter(|_| !alike.contains(claimed)),
+            None => unclaimed.iter().find(|(other, _)| is_one_slip(other, &spelt)).map(|&(_, one)| one),
+        };
+        Some((meant?, claimed))
+    });
+    let (listed, claimed) = pairs.min()?;
+    let (listed, claimed) = (shortened(listed, 60), shortened(claimed, 60));
+    Some(format!("`{name}` lists `{listed}`, which does not match the claims' `{claimed}`"))
 }
 
 /// `Liability cap` and `liability_cap` have the same.

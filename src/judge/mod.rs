@@ -36,7 +36,7 @@ pub use answers::Standing;
 pub use database::Database;
 pub use evaluation::Evaluation;
 pub use fail_on::FailOn;
-pub use proposals::RULE_FIELD;
+pub use proposals::{RULE_FIELD, with_proposals};
 pub use query::Rows;
 pub use status::Status;
 pub use summary::{ClaimCounts, Counts, GroupBy, MissingValue, Summary};

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use datalog::check::{Program, Term};
-use datalog::symbols::{Sym, Symbols};
+use datalog::check::Program;
+use datalog::symbols::Sym;
 use documents::View;
 use evidence::{Located, QuoteMatch, Reading, RowMatch, Sought, locate_values, meaning};
 use hashbrown::HashMap;
@@ -13,7 +13,7 @@ use super::measure::FEW_CLAIMS;
 use super::sighting::{Sighting, Tracer};
 use crate::log::reply::is_boolean;
 use crate::log::{Claim, Log, Source};
-use crate::policy::tables::Tables;
+use crate::policy::tables::{Memo, Tables};
 
 /// By the id of each claim whose value was found.
 pub type Places = HashMap<Sym, Place>;
@@ -28,8 +28,8 @@ pub struct Place {
 /// What the policy's tables say of how values are written. It only tells where to look: the rules still decide.
 #[derive(Default)]
 pub struct Search {
-    /// By property, or `*`, and by the meaning of a value.
-    spellings: HashMap<(String, String), Vec<String>>,
+    /// It has the spellings of `alias`.
+    tables: Arc<Memo>,
     /// By kind of source, or `*`.
     date_orders: HashMap<String, Vec<Reading>>,
     /// In each claim's own revision. A later stage has fewer leaves, and must not tell their rows anew.
@@ -38,14 +38,19 @@ pub struct Search {
 
 impl Search {
     pub fn new(program: &Program, tables: &Tables, log: &Log) -> Self {
-        let mut search = Self::default();
+        let mut search = Self { tables: Arc::clone(&tables.memo), ..Self::default() };
         if !log.claims.iter().any(|claim| is_sought(log, claim)) {
             return search;
         }
-        for [property, value, spelling] in rows("alias", program, tables, &log.symbols) {
-            search.spellings.entry((property.into(), meaning(value))).or_default().push(spelling.into());
-        }
-        for [kind, order] in rows("date_order", program, tables, &log.symbols) {
+        tables.memo.spellings.get_or_init(|| {
+            let mut spellings = HashMap::<_, Vec<_>>::new();
+            for row in tables.texts("alias", program, &log.symbols) {
+                spellings.entry((row[0].into(), meaning(row[1]))).or_default().push(row[2].into());
+            }
+            spellings
+        });
+        for row in tables.texts("date_order", program, &log.symbols) {
+            let (kind, order) = (row[0], row[1]);
             let reading =
                 [Reading::Dmy, Reading::Mdy, Reading::Ymd].into_iter().find(|&it| <&str>::from(it) == order);
             search.date_orders.entry_ref(kind).or_default().extend(reading);
@@ -97,9 +102,9 @@ impl Search {
     }
 
     fn spellings(&self, log: &Log, claim: &Claim) -> Vec<String> {
-        let listed =
-            |property: &str| self.spellings.get(&(property.to_owned(), meaning(log.text(claim.value))));
-        let properties = [log.text(claim.property), "*"].into_iter().filter(|_| !self.spellings.is_empty());
+        let Some(all) = self.tables.spellings.get().filter(|all| !all.is_empty()) else { return Vec::new() };
+        let listed = |property: &str| all.get(&(property.to_owned(), meaning(log.text(claim.value))));
+        let properties = [log.text(claim.property), "*"].into_iter();
         properties.filter_map(listed).flatten().cloned().collect()
     }
 }
@@ -108,26 +113,4 @@ impl Search {
 fn is_sought(log: &Log, claim: &Claim) -> bool {
     let is_in_list = || log.text(claim.path).split('/').any(|step| step.parse::<u32>().is_ok());
     claim.is_searched || (!claim.path.is_empty() && is_in_list() && !is_boolean(log.text(claim.value)))
-}
-
-/// The rows that tables and facts give to a table of a pack, sorted.
-fn rows<'s, const COLUMNS: usize>(
-    name: &str,
-    program: &Program,
-    tables: &Tables,
-    symbols: &'s Symbols,
-) -> Vec<[&'s str; COLUMNS]> {
-    let Some(id) = program.find_in_packs(name) else { return Vec::new() };
-    let table = tables.rows(id);
-    let given = table.iter().flat_map(|table| (0..table.len()).map(|row| table.row(row).to_vec()));
-    let constant = |term: &Term| if let Term::Const(value) = term { Some(*value) } else { None };
-    let facts = program.relations[id]
-        .rules
-        .iter()
-        .map(|&fact| program.rules[fact].terms.iter().filter_map(constant).collect());
-    let texts =
-        given.chain(facts).map(|row| Vec::from_iter(row.iter().map(|cell| symbols.text(cell.symbol()))));
-    let mut rows: Vec<[&str; COLUMNS]> = texts.flat_map(TryInto::try_into).collect();
-    rows.sort_unstable();
-    rows
 }

@@ -91,6 +91,11 @@ impl Ledger {
         })
     }
 
+    /// How many bytes it had when it was last written to or opened.
+    pub fn length(&self) -> u64 {
+        self.chain.length
+    }
+
     /// The hash that covers every line so far.
     pub fn head(&self) -> &str {
         &self.chain.head

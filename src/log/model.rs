@@ -17,7 +17,7 @@ use super::record::Record;
 pub const CORRECTS: &str = "corrects";
 
 /// All that a set of log files holds. Text that is absent is [`Sym::EMPTY`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Log {
     pub symbols: Arc<Symbols>,
     /// The names that a [`Place`] points into, as the user gave them.
@@ -37,7 +37,11 @@ pub struct Log {
     pub warnings: Vec<String>,
     /// Covers the sorted canonical events and the files read.
     pub sha256: String,
+    /// For a part of a larger log: whether claims that rules make about a subject belong here.
+    pub share: Option<Share>,
 }
+
+pub type Share = Arc<dyn Fn(&str) -> bool + Send + Sync>;
 
 impl Log {
     pub fn text(&self, symbol: Sym) -> &str {
@@ -187,6 +191,30 @@ pub struct Claim {
 }
 
 impl Claim {
+    /// One that says nothing yet.
+    pub fn empty(id: Sym, origin: Origin, place: Place) -> Self {
+        let [request, subject, property, value, quote, source, revision, path] = [Sym::EMPTY; _];
+        let (is_in_reply, start, element, is_searched, fields) = Default::default();
+        Self {
+            id,
+            request,
+            subject,
+            property,
+            value,
+            quote,
+            source,
+            revision,
+            origin,
+            is_in_reply,
+            start,
+            path,
+            element,
+            is_searched,
+            fields,
+            place,
+        }
+    }
+
     /// What a question's column of this name holds, where the question is about this claim.
     pub fn cell(&self, column: &str) -> Option<Sym> {
         Some(match column {

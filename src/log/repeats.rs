@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use datalog::symbols::{Sym, Symbols};
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 use words::natural_order;
 
 use super::collect::Received;
@@ -15,7 +15,7 @@ use super::model::{BadLine, Claim, Place, Request, Source};
 const WORTH_THREADS: usize = 20_000;
 
 /// An event of which a log may hold only one for each key.
-pub trait Keyed: Send {
+pub trait Keyed: Send + Sync {
     fn key(&self) -> (Sym, Sym);
     fn place(&self) -> Place;
     /// What is wrong with a second one, given the two texts of the key.
@@ -90,10 +90,10 @@ pub fn order(symbols: &Symbols, a: (Sym, Sym), b: (Sym, Sym)) -> Ordering {
     natural_order(symbols.text(a), symbols.text(b))
 }
 
-fn sort<T: Send>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {
+fn sort<T: Send + Sync>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {
     if items.len() < WORTH_THREADS {
         items.sort_by(compare);
-    } else if !items.is_sorted_by(|a, b| compare(a, b).is_le()) {
+    } else if !items.par_windows(2).all(|pair| compare(&pair[0], &pair[1]).is_le()) {
         items.par_sort_by(compare);
     }
 }

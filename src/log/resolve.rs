@@ -70,6 +70,7 @@ pub fn resolve(collected: Collected, files: Vec<String>) -> Log {
         bad_lines,
         warnings: Vec::new(),
         sha256: identity::of_set(collected.digests),
+        share: None,
     }
 }
 

@@ -1,15 +1,16 @@
-//! Turns a table's cells into rows. One thread interns a batch, while another stores the batch before and
-//! reads the next.
+//! Turns a table's cells into rows. All threads look up the texts of a batch, and one then adds those that are new,
+//! so ids follow the file's order. Meanwhile another stores the batch before, and reads the next.
 
 use datalog::check::{Column, Type};
 use datalog::engine::{Rows, Table};
 use datalog::symbols::Symbols;
 use datalog::value::Value;
+use rayon::prelude::*;
 
 use crate::files::{Fault, TextRows};
 
-/// Rows whose texts are interned together. What they touch fits in the cache.
-const BLOCK: usize = 64;
+/// The rows that one thread looks up at a time.
+const SHARE: usize = 1024;
 
 /// Adds rows to `table`, and the line of each new one to `lines`.
 pub fn load(
@@ -34,27 +35,30 @@ pub fn load(
 }
 
 fn interned(batch: &TextRows, columns: &[Column], symbols: &mut Symbols) -> Result<Rows, Fault> {
-    let (mut rows, mut cells) = (Rows::new(columns.len()), batch.cells());
-    let (mut texts, mut others) = (Vec::new(), Vec::new());
-    for block in batch.lines.chunks(BLOCK) {
-        for &line in block {
-            for (column, cell) in columns.iter().zip(&mut cells) {
-                let fault = |cause| Fault::at(line, format!("in the column `{}`, {cause}", column.name));
-                match column.ty {
-                    Type::Text => texts.push(cell),
-                    _ => others.push(column.ty.read(cell, symbols).map_err(fault)?),
-                }
-            }
-        }
-        let (mut ids, mut values) = (symbols.intern_all(&texts).into_iter(), others.drain(..));
-        for _ in block {
-            let value = |column: &Column| match column.ty {
-                Type::Text => ids.next().map(Value::from),
-                _ => values.next(),
-            };
-            rows.push(columns.iter().map(value).map(Option::unwrap_or_default));
-        }
-        texts.clear();
+    let (width, length) = (columns.len(), batch.lines.len());
+    let is_text = |&at: &usize| columns[at].ty == Type::Text;
+    let (of_texts, others): (Vec<usize>, Vec<usize>) = (0..width).partition(is_text);
+    let cells = |share: usize| {
+        let rows = (share * SHARE..length).take(SHARE);
+        rows.flat_map(|row| of_texts.iter().map(move |column| row * width + column))
+    };
+    symbols.take_ownership();
+    let look_up = |share: usize| {
+        let texts = Vec::from_iter(cells(share).map(|cell| batch.cell(cell)));
+        (symbols.look_up(&texts), texts)
+    };
+    let found: Vec<_> = (0..length.div_ceil(SHARE)).into_par_iter().map(look_up).collect();
+    let mut values = vec![Value::default(); width * length];
+    for (share, (lookups, texts)) in found.iter().enumerate() {
+        let mut ids = symbols.complete(lookups, |at| texts[at]).into_iter();
+        cells(share).for_each(|cell| values[cell] = ids.next().unwrap_or_default().into());
     }
-    Ok(rows)
+    for (row, &line) in batch.lines.iter().enumerate() {
+        for &column in &others {
+            let (Column { name, ty }, cell) = (&columns[column], row * width + column);
+            let fault = |cause| Fault::at(line, format!("in the column `{name}`, {cause}"));
+            values[cell] = ty.read(batch.cell(cell), symbols).map_err(fault)?;
+        }
+    }
+    Ok(Rows::of(width, length, values))
 }

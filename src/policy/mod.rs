@@ -1,9 +1,10 @@
-//! Rules and tables, checked before any log is seen. Nothing here evaluates a rule.
+//! Rules and tables, checked before any log is seen. Only `ahead` evaluates rules: those that read no log.
 //!
 //! `load` makes a [`Policy`] from files, in the product's `dialect` and with its `tables`. `calls` and
 //! `proposals` refuse what is declared wrongly, `lint` warns of what may accept too much, and `locality`
 //! proves that a log may be cut by subject.
 
+mod ahead;
 pub mod calls;
 pub mod dialect;
 mod interning;

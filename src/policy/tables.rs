@@ -1,17 +1,20 @@
 //! The rows that tables give to a program's inputs, and the line that each came from.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use data_encoding::HEXLOWER;
-use datalog::check::{Column, Kind, Program, RelationId};
+use datalog::check::{Column, Kind, Program, RelationId, Term};
 use datalog::engine::Table;
 use datalog::symbols::Symbols;
 use datalog::value::Value;
 use encoding_rs::Encoding;
+use hashbrown::HashMap;
 use sha2::{Digest, Sha256};
 use words::{describe, listed, nearest};
 
+use super::ahead::Ahead;
 use super::interning::load;
 use crate::Error;
 use crate::files::{self, Fault, TextRows, table_name};
@@ -23,10 +26,26 @@ pub struct Tables {
     given: Vec<Option<Given>>,
     /// Whether `permits("*", "*")` stands in for a table that nobody gave.
     pub has_default_permits: bool,
-    /// Shared by all clones, so that a policy hashes its rows once.
-    sha256: Arc<OnceLock<String>>,
+    pub memo: Arc<Memo>,
     /// The lines that might have been rows, and were left out.
     pub warnings: Vec<String>,
+}
+
+/// What takes a pass over all rows. Clones share it, so that a policy pays for it once.
+#[derive(Default)]
+pub struct Memo {
+    pub(super) ahead: OnceLock<Ahead>,
+    sha256: OnceLock<String>,
+    /// The spellings in `alias`, by property and by the meaning of their value.
+    pub spellings: OnceLock<HashMap<(String, String), Vec<String>>>,
+    /// For each table that names properties: those, by their spelling without case and marks.
+    pub properties: OnceLock<Vec<BTreeMap<String, BTreeSet<String>>>>,
+}
+
+impl std::fmt::Debug for Memo {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Memo").finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -43,13 +62,27 @@ impl Tables {
         Self {
             given: vec![None; program.relations.len()],
             has_default_permits: false,
-            sha256: Arc::default(),
+            memo: Arc::default(),
             warnings: Vec::new(),
         }
     }
 
     pub fn rows(&self, relation: RelationId) -> Option<Arc<Table>> {
         self.given[relation].as_ref().map(|given| Arc::clone(&given.rows))
+    }
+
+    /// The rows that tables and facts give to an input of a pack whose columns are all text, sorted.
+    pub fn texts<'s>(&self, name: &str, program: &Program, symbols: &'s Symbols) -> Vec<Vec<&'s str>> {
+        let Some(id) = program.find_in_packs(name) else { return Vec::new() };
+        let (table, text) = (self.rows(id), |cell: &Value| symbols.text(cell.symbol()));
+        let given =
+            table.iter().flat_map(|it| (0..it.len()).map(|row| it.row(row).iter().map(text).collect()));
+        let constant = |term: &Term| if let Term::Const(value) = term { Some(text(value)) } else { None };
+        let facts = program.relations[id].rules.iter().map(|&fact| &program.rules[fact].terms);
+        let facts = facts.filter_map(|terms| terms.iter().map(constant).collect());
+        let mut rows: Vec<Vec<&str>> = given.chain(facts).collect();
+        rows.sort_unstable();
+        rows
     }
 
     /// `FILE:LINE`, or `None` for the default permission.
@@ -98,7 +131,7 @@ impl Tables {
         });
         load(batches, columns, (Arc::make_mut(&mut given.rows), Arc::make_mut(&mut given.lines)), symbols)?;
         symbols.freeze();
-        self.sha256 = Arc::default();
+        self.memo = Arc::default();
         Ok(())
     }
 
@@ -130,7 +163,7 @@ impl Tables {
 
     /// Covers the rules and the tables' rows, whatever their order and their line endings.
     pub fn sha256_with(&self, program: &Program, symbols: &Symbols) -> String {
-        self.sha256.get_or_init(|| self.hash(program, symbols)).clone()
+        self.memo.sha256.get_or_init(|| self.hash(program, symbols)).clone()
     }
 
     fn hash(&self, program: &Program, symbols: &Symbols) -> String {

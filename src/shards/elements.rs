@@ -4,12 +4,12 @@
 //! element is made known to the shard that its name leads to, which checks that it has no such claim. People's
 //! corrections are few, so they go to every shard that could have their subject, and the one that has it keeps them.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::Plan;
 use super::row::{Role, Row};
+use super::{Plan, group_of};
 use crate::Error;
 use crate::judge::leaves::subjects_around;
 use crate::log::{Claim, Log, Origin};
@@ -28,23 +28,26 @@ impl Plan {
         HashSet::<_>::from_iter(elements).into_iter().map(row).collect()
     }
 
-    /// Takes the claims that other shards judge out of `log`.
-    pub(super) fn take_others_claims(&self, shard: u32, rows: &[Row], log: &mut Log) -> Vec<Claim> {
+    /// Leaves out the claims that other shards judge, and those that rules will make for them.
+    pub(super) fn keep_own_claims(&self, shard: u32, rows: &[Row], log: &mut Log) {
         let mut claims = std::mem::take(&mut log.claims);
+        claims.retain(|claim| !self.is_contested(log.text(claim.id)));
         let is_here = |claim: &Claim| self.group_of(log.record_subject(claim)) == shard;
         let own_leaves = claims.iter().filter(|claim| claim.element > 0 && is_here(claim));
-        let own_elements: BTreeSet<&str> = own_leaves.map(|leaf| log.text(leaf.subject)).collect();
-        let elements: BTreeSet<&str> =
-            rows.iter().filter(|row| row.role == Role::Element).map(|row| &*row.text).collect();
-        let is_own = |claim: &Claim| match log.text(claim.subject) {
-            subject if claim.origin == Origin::Person => {
-                own_elements.contains(subject) || (is_here(claim) && !elements.contains(subject))
-            }
-            _ => is_here(claim),
+        let own_elements: HashSet<String> =
+            own_leaves.flat_map(|leaf| subjects_around(log, leaf)).map(String::from).collect();
+        let elements = rows.iter().filter(|row| row.role == Role::Element).map(|row| row.text.clone());
+        let (elements, shards) = (HashSet::<_>::from_iter(elements), self.shards);
+        let is_own = move |subject: &str| {
+            own_elements.contains(subject)
+                || (group_of(subject, shards) == shard && !elements.contains(subject))
         };
-        let others = claims.extract_if(.., |claim| !is_own(claim)).collect();
+        claims.retain(|claim| {
+            if claim.origin == Origin::Person { is_own(log.text(claim.subject)) } else { is_here(claim) }
+        });
+        // A claim about nothing is kept so that it is noticed.
+        log.share = Some(Arc::new(move |subject: &str| subject.is_empty() || is_own(subject)));
         log.claims = claims;
-        others
     }
 
     /// The shards that may have claims about a subject: its own, and that of each record that it could be in.
@@ -56,14 +59,14 @@ impl Plan {
 }
 
 /// Fails if an element among `rows` has the name of another subject, be it one of `log` or another element.
-pub fn check_elements(rows: &[Row], log: &Log) -> Result<(), Error> {
+pub fn check_elements(rows: &[Row], log: &Log, is_proposed: impl Fn(&Claim) -> bool) -> Result<(), Error> {
     let elements = || rows.iter().filter(|row| row.role == Role::Element);
     let records: HashMap<&str, &str> = elements().map(|row| (&*row.text, &*row.key)).collect();
     let in_two = elements().filter(|row| records[&*row.text] != row.key).map(|row| &*row.text);
     let also_own = log
         .claims
         .iter()
-        .filter(|claim| claim.origin != Origin::Person)
+        .filter(|claim| claim.origin != Origin::Person && !is_proposed(claim))
         .map(|claim| log.record_subject(claim))
         .filter(|it| records.contains_key(it));
     in_two.chain(also_own).min().map_or(Ok(()), |subject| {

@@ -45,7 +45,7 @@ pub struct Plan {
 impl Plan {
     /// Fails if sharding could change a verdict of this policy.
     pub fn new(policy: Arc<Policy>, shards: u32, options: Options) -> Result<Self, Error> {
-        let locality = Locality::prove(&policy)?;
+        let locality = Locality::by_subject(&policy)?;
         Ok(Self { policy, locality, shards: shards.max(1), options, contested: HashSet::new() })
     }
 
@@ -54,13 +54,17 @@ impl Plan {
         Self { contested: contested.into_iter().collect(), ..self }
     }
 
-    /// The same on every machine.
     fn group_of(&self, key: impl AsRef<[u8]>) -> u32 {
-        let [a, b, c, d, ..]: [u8; 32] = Sha256::digest(key).into();
-        u32::from_le_bytes([a, b, c, d]) % self.shards
+        group_of(key, self.shards)
     }
 
     fn is_contested(&self, claim: &str) -> bool {
         !self.contested.is_empty() && self.contested.contains(&row::claim_key(claim))
     }
+}
+
+/// The same on every machine.
+fn group_of(key: impl AsRef<[u8]>, groups: u32) -> u32 {
+    let [a, b, c, d, ..]: [u8; 32] = Sha256::digest(key).into();
+    u32::from_le_bytes([a, b, c, d]) % groups
 }

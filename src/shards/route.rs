@@ -21,14 +21,20 @@ struct Routes {
     sources: HashSet<(Sym, u32)>,
     /// For each request, the shards of its claims.
     requests: HashMap<Sym, BTreeSet<u32>>,
+    /// The requests that a model's claim comes from.
+    claimed: HashSet<Sym>,
 }
 
 impl Plan {
     /// Takes all requests, receipts, claims and answers of a group.
     pub fn route(&self, group: u32, rows: &[Row]) -> Result<Vec<Row>, Error> {
         let lines = Lines::of(rows, &[Role::Call, Role::Copy]);
-        let database =
-            Policy::clone(&self.policy).open(&lines.input(), &Options::default().keep_going(true))?;
+        let database = Policy::clone(&self.policy).logged(
+            &lines.input(),
+            &Options::default().keep_going(true),
+            None,
+            |_| {},
+        )?;
         let (log, mut routes) = (database.log(), Routes::default());
         for claim in &log.claims {
             let (id, row) = (log.text(claim.id), lines.at(claim.place));
@@ -51,6 +57,12 @@ impl Plan {
         let mut sent: Vec<Row> =
             routes.events.iter().map(|&(at, shard)| lines.at(at).to_shard(shard)).collect();
         sent.extend(self.announce_elements(log));
+        for request in
+            log.requests.iter().filter(|it| it.subject.is_empty() && routes.claimed.contains(&it.id))
+        {
+            let claimed = |&group: &u32| Row { group, ..Row::new(Role::Claimed, log.text(request.id)) };
+            sent.extend(routes.requests[&request.id].iter().map(claimed));
+        }
         sent.extend(routes.sources.iter().map(|&(source, shard)| {
             let id = log.text(source);
             Row { group: self.group_of(id), key: id.into(), ..Row::new(Role::Want, shard.to_string()) }
@@ -96,19 +108,24 @@ impl Plan {
             routes.sources.extend((!claim.source.is_empty()).then_some((claim.source, shard)));
             if let Some(request) = request {
                 routes.requests.entry(request.id).or_default().insert(shard);
+                routes.claimed.extend((claim.origin == Origin::Model).then_some(request.id));
             }
         }
     }
 
-    /// A request also goes to the subjects whose values would be missing for its sake.
+    /// A request also goes to the subjects whose values would be missing for its sake, and to those that
+    /// rules may make claims about because of it.
     fn route_request(&self, request: &Request, log: &Log, routes: &mut Routes) {
         let shard_of = |subject: Sym| self.group_of(log.text(subject));
         let inputs = || request.inputs.iter().flatten().map(|&(source, _)| source);
         let shards = routes.requests.entry(request.id).or_default();
         if !request.subject.is_empty() {
-            shards.insert(shard_of(request.subject));
-        } else if shards.is_empty() {
+            shards.extend(self.shards_of_subject(log.text(request.subject)));
+        } else if !routes.claimed.contains(&request.id) {
             shards.extend(inputs().map(shard_of));
+        }
+        if self.locality.reads_by_name {
+            shards.extend(inputs().flat_map(|source| self.shards_of_subject(log.text(source))));
         }
         for &shard in &*shards {
             routes.events.extend(lines_of(request).map(|place| (place, shard)));
@@ -120,7 +137,7 @@ impl Plan {
         match self.locality.audience(log.text(answer.question), &self.policy.program) {
             Audience::Nobody => HashSet::new(),
             Audience::Everybody => (0..self.shards).collect(),
-            Audience::Subject(column) => {
+            Audience::Owner(column) => {
                 let cell = answer.key.iter().find(|&&(name, _)| log.text(name) == column);
                 self.shards_of_subject(cell.map_or("", |&(_, subject)| log.text(subject)))
             }
@@ -139,7 +156,12 @@ impl Plan {
         let mut sent: Vec<Row> = log.bad_lines.iter().map(|line| lines.bad_line(line)).collect();
         for source in &log.sources {
             let id = log.text(source.id);
-            let shards = wants.entry(id).or_insert_with(|| [self.group_of(id)].into());
+            let mut shards = wants.get(id).cloned().unwrap_or_else(|| [self.group_of(id)].into());
+            if self.locality.reads_by_name {
+                shards.extend(self.shards_of_subject(id));
+                let claimed = Row { group: self.group_of(id), key: id.into(), ..Row::new(Role::Claimed, "") };
+                sent.extend(wants.contains_key(id).then_some(claimed));
+            }
             sent.extend(shards.iter().map(|&shard| lines.at(source.place).to_shard(shard)));
         }
         Ok(sent)

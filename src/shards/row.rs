@@ -36,6 +36,9 @@ pub enum Role {
     Event,
     /// The subject in the text is an element of the record whose subject is the key.
     Element,
+    /// Some shard has a model's claim from the request whose id is the text, or a claim that names the source
+    /// whose id is the key.
+    Claimed,
     /// Of events, in hexadecimal. The key is their number.
     Digests,
     /// The text is the cause. The key is that of the event, if other groups must leave it out too.
@@ -50,7 +53,7 @@ impl Role {
         match self {
             Self::Call | Self::Copy | Self::Retry => "route",
             Self::Source | Self::Want => "supply",
-            Self::Event | Self::Element => "judge",
+            Self::Event | Self::Element | Self::Claimed => "judge",
             Self::Digests => "hash",
             Self::BadLine | Self::Counts | Self::Warning => "report",
         }

@@ -29,6 +29,21 @@ const FAR_REACHING: &str = r#"
     refuse(C, "saw_many") :-
         claim{id: C, request: R}, count { S, V : shown{request: R, source: S}, source{id: S, revision: V} } >= 3."#;
 
+/// Claims of each origin, by each way in which a rule may reach a subject.
+const PROPOSING: &str = r#"
+    guard stamp(subject: text, property: text, value: text, quote: text, source: text, revision: text) prevents "a loss".
+    stamp(S, "city", V, Q, S, R) :- source_text{source: S, revision: R, text: T}, captures(T, r"or (Basel)", Q, V), S != "s2".
+    fallback first(subject: text, property: text, value: text, quote: text, source: text, revision: text, request: text).
+    first(S, "city", V, Q, S, R, Request) :-
+        gave_nothing(Request), shown{request: Request, source: S, revision: R},
+        source_text{source: S, revision: R, text: T}, captures(T, r"(Bern) or", Q, V).
+    advisory hint(subject: text, property: text, value: text, quote: text, source: text, revision: text).
+    hint(X, "job", V, Q, S, R) :-
+        request{id: Request, subject: X}, X != "", shown{request: Request, source: S, revision: R},
+        source_text{source: S, revision: R, text: T}, captures(T, r"(Bern) or", Q, V).
+    derived cities(subject: text, property: text, value: int).
+    cities(X, "cities", count { V : claim{subject: X, property: "city", value: V} }) :- claim{subject: X}, X != ""."#;
+
 /// The verdicts by claim, and the summary.
 type Judged = (BTreeMap<String, Value>, Value);
 
@@ -180,9 +195,9 @@ fn policy(rules: &str) -> Policy {
 
 #[test]
 fn shards_give_the_verdicts_the_summary_and_the_errors_of_the_whole_log() {
-    let policies = [Policy::standard().unwrap(), policy(""), policy(FAR_REACHING)];
+    let policies = [Policy::standard().unwrap(), policy(""), policy(FAR_REACHING), policy(PROPOSING)];
     let keeps_going = prop::bool::weighted(0.7);
-    proptest!(|(lines in log(), which in 0..3_usize, shards in 1..8_u32, keep_going in keeps_going)| {
+    proptest!(|(lines in log(), which in 0..policies.len(), shards in 1..8_u32, keep_going in keeps_going)| {
         let (policy, options) = (&policies[which], Options::default().keep_going(keep_going));
         let expected = whole(policy, &lines, &options).map_err(|error| error.to_string());
         prop_assert_eq!(sharded(policy, &lines, &options, shards).map_err(|error| error.to_string()), expected);
@@ -299,11 +314,31 @@ fn a_providers_batch_is_refused() {
 }
 
 #[test]
-fn claims_that_rules_make_are_refused() {
-    let rules = r#"derived visitor(subject: text, property: text, value: text).
-        visitor(X, "visitor", "yes") :- claim{subject: X, property: "city"}."#;
-    let message = refusal(rules).unwrap();
-    assert!(message.contains("the derived `visitor` makes claims of its own"), "{message}");
+fn a_rule_may_make_claims_only_from_what_its_subject_has() {
+    let derived = "derived visitor(subject: text, property: text, value: text).";
+    let guard = r#"guard named(subject: text, property: text, value: text, quote: text, source: text, revision: text)
+        prevents "a loss"."#;
+    for (rules, read) in [
+        (format!(r#"{derived} visitor(City, "visitor", X) :- claim{{subject: X, value: City}}."#), "claim"),
+        (
+            format!(
+                r#"{guard} named(X, "p", X, Q, S, R) :- source_text{{source: S, revision: R, text: T}}, captures(T, r"Mr (\w+)", Q, X)."#
+            ),
+            "source_text",
+        ),
+    ] {
+        let message = refusal(&rules).unwrap();
+        assert!(message.contains(&format!("may read `{read}` beyond")), "{message}");
+    }
+}
+
+#[test]
+fn a_claim_that_a_rule_makes_without_a_subject_stops_the_run() {
+    let rules = r#"derived nobody(subject: text, property: text, value: text).
+        nobody(X, "p", "v") :- request{subject: X}."#;
+    let line = json!({"type": "request", "id": "r", "inputs": [{"source": "s"}]}).to_string();
+    let error = sharded(&policy(rules), &[line], &Options::default(), 2).unwrap_err().to_string();
+    assert!(error.starts_with("policy.dl:4: this rule made a claim without a subject"), "{error}");
 }
 
 #[test]

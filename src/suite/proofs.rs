@@ -47,6 +47,26 @@ pub fn write(trial: &Trial, is_tested: &[bool]) -> String {
     hashes.fold(writer.page.to_string(), |text, hash| text.replace(&brief_text(hash), HASH))
 }
 
+/// A section without the steps that a pack takes. Those of a pack under test cannot be told from any others, so
+/// then only the verdicts and the rows are left.
+pub fn without_packs(section: &str, tests_a_pack: bool) -> Vec<String> {
+    let (mut kept, mut skips_below, mut is_in_rows) = (Vec::new(), usize::MAX, false);
+    for line in section.lines() {
+        let depth = line.len() - line.trim_start().len();
+        if depth > skips_below {
+            continue;
+        }
+        is_in_rows = if depth == 0 { line.starts_with("rows of ") } else { is_in_rows };
+        let is_step = line.trim_start().starts_with(['✓', '?', '✗']) && depth > 0;
+        let by_pack = line.rsplit_once("  (by std.").filter(|_| is_step).map(|(statement, _)| statement);
+        skips_below = if by_pack.is_some() || (is_step && tests_a_pack) { depth } else { usize::MAX };
+        if is_in_rows || depth > 2 || skips_below > depth {
+            kept.push(by_pack.unwrap_or(line).to_owned());
+        }
+    }
+    kept
+}
+
 /// All of a verdict that rules decide.
 pub fn verdict_lines(verdict: &Verdict) -> Vec<String> {
     let Verdict { claim, status, subject, property, value, origin, reasons, holds, .. } = verdict;

@@ -75,7 +75,13 @@ impl fmt::Display for Report {
         }
         let (tally, suite) = (Tally::of(std::slice::from_ref(self)), self.suite.display());
         let mut page = Page::default();
-        let updated = if self.wrote_snapshot { paint(OPEN, ", snapshot updated") } else { String::new() };
+        let updated = match (self.wrote_snapshot, self.has_older_proofs) {
+            (true, _) => paint(OPEN, ", snapshot updated"),
+            (_, true) => {
+                paint(OPEN, "; the packs' proofs have changed with the version, and `--update` records them")
+            }
+            _ => String::new(),
+        };
         page.line(0, [paint(STRONG, format!("{suite}: ")), paint(tally.style(), tally.to_string()), updated]);
         for Case { name, line, outcome, .. } in &self.cases {
             if let Outcome::Failed { headline, details } = outcome {

@@ -45,6 +45,8 @@ pub struct Report {
     /// How many scenarios the filters left out.
     pub(super) skipped: usize,
     pub(super) wrote_snapshot: bool,
+    /// Whether scenarios passed though the packs now prove them in another way.
+    pub(super) has_older_proofs: bool,
 }
 
 pub struct Case {
@@ -66,7 +68,13 @@ pub enum Outcome {
 
 /// A suite that cannot be read has one broken case. The scenarios that pass are added to `coverage`.
 pub fn run_suite(path: &Path, settings: &Settings, coverage: Option<&mut Coverage>) -> Report {
-    let mut report = Report { suite: path.to_owned(), cases: Vec::new(), skipped: 0, wrote_snapshot: false };
+    let mut report = Report {
+        suite: path.to_owned(),
+        cases: Vec::new(),
+        skipped: 0,
+        wrote_snapshot: false,
+        has_older_proofs: false,
+    };
     if let Err(error) = Suite::read(path).and_then(|suite| report.fill(&suite, settings, coverage)) {
         report.cases.push(Case::of_suite("the suite", Outcome::Broken(error)));
     }
@@ -90,6 +98,9 @@ impl Report {
                 describe(&error)
             ))
         })?;
+        let tests_a_pack =
+            policy.program.files.0.iter().zip(&is_tested).any(|(file, &is)| is && file.is_built_in);
+        let without_packs = |section: &str| proofs::without_packs(section, tests_a_pack);
         let (mut fresh, mut trials) = (Snapshot::default(), Vec::new());
         for scenario in &suite.scenarios {
             let mut section = stored.section(&scenario.name).map(str::to_owned);
@@ -101,6 +112,13 @@ impl Report {
                         let before = section.replace(now.clone());
                         let outcome = match before {
                             _ if settings.updates => Outcome::Passed,
+                            Some(before)
+                                if stored.is_from_other_version
+                                    && without_packs(&before) == without_packs(&now) =>
+                            {
+                                self.has_older_proofs |= before != now;
+                                Outcome::Passed
+                            }
                             before => compare(before.as_deref(), &now, &trial.evaluation),
                         };
                         trials.extend(coverage.is_some().then_some(trial));
@@ -117,7 +135,7 @@ impl Report {
             } else {
                 self.skipped += 1;
             }
-            fresh.0.extend(section.map(|section| (scenario.name.clone(), section)));
+            fresh.sections.extend(section.map(|section| (scenario.name.clone(), section)));
         }
         if self.cases.is_empty() {
             return Ok(());
@@ -126,7 +144,7 @@ impl Report {
             fresh.write(&suite.path)?;
             self.wrote_snapshot = true;
         } else if settings.filters.is_empty() {
-            let gone = stored.0.iter().filter(|(name, _)| fresh.section(name).is_none());
+            let gone = stored.sections.iter().filter(|(name, _)| fresh.section(name).is_none());
             let headline = "it is in the snapshot, but no longer in the suite; `--update` drops it";
             self.cases.extend(gone.map(|(name, _)| Case::of_suite(name, failed(headline, Page::default()))));
         }

@@ -7,10 +7,15 @@ use crate::Error;
 use crate::files::{read_text, write_atomically};
 
 const HEADING: &str = "## ";
+const VERSION_LINE: &str = concat!("version: ", env!("CARGO_PKG_VERSION"));
 
-/// Each scenario's name and text.
 #[derive(Default, PartialEq, Eq)]
-pub struct Snapshot(pub Vec<(String, String)>);
+pub struct Snapshot {
+    /// Each scenario's name and text.
+    pub sections: Vec<(String, String)>,
+    /// Whether another version wrote it, whose packs may prove the same in other ways.
+    pub is_from_other_version: bool,
+}
 
 impl Snapshot {
     pub fn path(suite: &Path) -> PathBuf {
@@ -23,28 +28,33 @@ impl Snapshot {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             text => text?,
         };
-        let mut snapshot = Self::default();
+        let is_from_other_version = !text.lines().any(|line| line.trim_end() == VERSION_LINE);
+        let mut snapshot = Self { sections: Vec::new(), is_from_other_version };
         for line in text.lines() {
-            match (line.strip_prefix(HEADING), snapshot.0.last_mut()) {
-                (Some(name), _) => snapshot.0.push((name.trim().to_owned(), String::new())),
+            match (line.strip_prefix(HEADING), snapshot.sections.last_mut()) {
+                (Some(name), _) => snapshot.sections.push((name.trim().to_owned(), String::new())),
                 (None, Some((_, section))) => section.extend([line, "\n"]),
                 (None, None) => {}
             }
         }
-        snapshot.0.iter_mut().for_each(|(_, section)| *section = tidied(section));
+        snapshot.sections.iter_mut().for_each(|(_, section)| *section = tidied(section));
         Ok(snapshot)
     }
 
     pub fn section(&self, scenario: &str) -> Option<&str> {
-        self.0.iter().find(|(name, _)| name == scenario).map(|(_, text)| text.as_str())
+        self.sections.iter().find(|(name, _)| name == scenario).map(|(_, text)| text.as_str())
     }
 
     pub fn write(&self, suite: &Path) -> Result<(), Error> {
         let sections: Vec<String> =
-            self.0.iter().map(|(name, text)| format!("{HEADING}{name}\n\n{text}")).collect();
+            self.sections.iter().map(|(name, text)| format!("{HEADING}{name}\n\n{text}")).collect();
         write_atomically(&Self::path(suite), |out| {
             let source = "verdicts and proofs, written by `groundrules test --update`";
-            writeln!(out, "---\ndescription: \"{source}\"\n---\n{}", sections.join("\n").trim_end())
+            writeln!(
+                out,
+                "---\ndescription: \"{source}\"\n{VERSION_LINE}\n---\n{}",
+                sections.join("\n").trim_end()
+            )
         })
     }
 }

@@ -7,7 +7,7 @@ use datalog::check::{Program, RelationId};
 use super::expect::Miss;
 use super::file::{Scenario, Suite};
 use super::proofs::verdict_lines;
-use crate::{Error, Evaluation, Input, Options, Policy};
+use crate::{Database, Error, Evaluation, Input, Options, Policy};
 
 /// A mutant may run away. It may derive this many rows, and this many for each that the real rules did.
 const MUTANT_ROWS: usize = 20_000;
@@ -53,7 +53,9 @@ impl<'s> Trial<'s> {
         let rows: usize = (0..mutant.relations.len()).map(|relation| model.table(relation).len()).sum();
         let options = self.options.clone().max_rows(MUTANT_ROWS + MUTANT_ROWS_PER_ROW * rows);
         let policy = Policy { program: Arc::clone(mutant), ..self.policy.clone() };
-        let Ok(mut evaluation) = policy.evaluate(&self.inputs, &options) else { return true };
+        let Ok(mut evaluation) = policy.open(&self.inputs, &options).and_then(Database::judge) else {
+            return true;
+        };
         evaluation.evaluate(&self.relations).is_err()
             || !self.scenario.expectations.misses(&evaluation).is_ok_and(|misses| misses.is_empty())
             || !evaluation

@@ -4,6 +4,7 @@
 
 // A `run` finds the `pending` requests of a ledger, and its `session` gives each to a tool of the `config`:
 // a `command`, an `endpoint` or a `function`. What comes back becomes a `receipt`.
+mod changes;
 mod chat;
 mod command;
 mod config;

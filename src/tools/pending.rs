@@ -93,6 +93,22 @@ impl<'t> Plan<'t> {
         pending.retain(|one| ids.insert(one.id.clone()));
         Ok(Self { pending, failed, open, notes })
     }
+
+    /// Of the plan for a part of a ledger, what is sure to be in that of the whole. The part does not know of all
+    /// that was asked before, and a call that is only possible there may not be so in the whole.
+    pub fn of_part(mut self, part: &Evaluation, is_on_record: impl Fn(&str) -> bool) -> Vec<Pending<'t>> {
+        let for_claims = self.open.iter().filter(|open| !open.claims.is_empty());
+        let for_claims: HashSet<&QuestionKey> = for_claims.map(|open| &open.question).collect();
+        let is_in_part = |id: &str| {
+            part.log().symbols.find(id).is_some_and(|id| part.database().measured().request(id).is_some())
+        };
+        self.pending.retain(|one| {
+            !is_on_record(&one.id)
+                && (one.retry_of.is_empty() || is_in_part(&one.retry_of))
+                && one.question.as_ref().is_none_or(|question| for_claims.contains(question))
+        });
+        self.pending
+    }
 }
 
 impl<'t> Pending<'t> {

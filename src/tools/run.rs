@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use words::{counted, shortened};
 
+use super::changes::Changes;
 use super::config::Tools;
 use super::documents::new_sources;
 use super::function::Function;
@@ -144,29 +145,78 @@ impl Run {
         let (open, stop) = (|| Ledger::open(&self.ledger, warn), options.read.interrupt.clone());
         let mut session =
             Session::start(open, tools.secrets(), self.jobs.get().into(), self.max_calls, stop)?;
-        let logs = self.all_logs();
-        let database = policy.clone().open(&logs, options)?;
-        let sources = new_sources(&self.add, options.read.encoding, &database, warn)?;
-        if let in_flight @ 1.. = session.close_earlier(&database)? {
+        let (logs, mut length) = (self.all_logs(), session.ledger().length());
+        let mut last = policy.clone().open(&logs, options)?;
+        let sources = new_sources(&self.add, options.read.encoding, &last, warn)?;
+        if let in_flight @ 1.. = session.close_earlier(&last)? {
             warn(format!(
                 "an earlier run left {} in flight, now recorded as such",
                 counted(in_flight, "call")
             ));
         }
-        drop(database);
         session.ledger().append(&sources)?;
-        let unwritten =
-            |events: &[Json]| events.iter().for_each(|event| tell(Notice::Unwritten(event.to_string())));
         loop {
-            let evaluation = policy.evaluate(&logs, options)?;
-            let plan = Plan::of(&evaluation, &tools, |id| self.retry && !session.made.contains(id))?;
-            if !plan.pending.iter().any(|request| session.can_make(request)) {
+            if session.ledger().length() > length {
+                let changes = self
+                    .logs
+                    .is_empty()
+                    .then(|| Changes::since(last.log(), length, &self.ledger, policy, options));
+                drop(last);
+                changes
+                    .flatten()
+                    .map_or(Ok(()), |changes| self.follow(changes, &tools, &mut session, &tell))?;
+                length = session.ledger().length();
+                last = policy.clone().open(&logs, options)?;
+            }
+            let evaluation = last.judge()?;
+            let plan = self.plan(&evaluation, &tools, &session)?;
+            if !self.make_round(&plan.pending, &evaluation, &mut session, &tell)? {
                 session.ledger().adopt()?;
                 return Ok(Ran::of(evaluation, plan, session));
             }
-            tell(Notice::Planned((session.made.len() + plan.pending.len()).min(self.max_calls)));
-            session.make(&plan.pending, evaluation.database(), || tell(Notice::Called), unwritten)?;
+            last = evaluation.database().clone();
         }
+    }
+
+    /// Makes the calls that the new lines lead to, and those that their replies lead to.
+    fn follow(
+        &self,
+        mut changes: Changes,
+        tools: &Tools,
+        session: &mut Session,
+        tell: &impl Fn(Notice),
+    ) -> Result<(), Error> {
+        while let Some(part) = changes.judge()
+            && let Ok(plan) = self.plan(&part, tools, session)
+            && self.make_round(&plan.of_part(&part, |id| changes.has(id)), &part, session, tell)?
+        {}
+        Ok(())
+    }
+
+    fn plan<'t>(
+        &self,
+        evaluation: &Evaluation,
+        tools: &'t Tools,
+        session: &Session,
+    ) -> Result<Plan<'t>, Error> {
+        Plan::of(evaluation, tools, |id| self.retry && !session.made.contains(id))
+    }
+
+    /// False if there is no call that it can make.
+    fn make_round(
+        &self,
+        pending: &[Pending],
+        evaluation: &Evaluation,
+        session: &mut Session,
+        tell: &impl Fn(Notice),
+    ) -> Result<bool, Error> {
+        if !pending.iter().any(|request| session.can_make(request)) {
+            return Ok(false);
+        }
+        let unwritten =
+            |events: &[Json]| events.iter().for_each(|event| tell(Notice::Unwritten(event.to_string())));
+        tell(Notice::Planned((session.made.len() + pending.len()).min(self.max_calls)));
+        session.make(pending, evaluation.database(), || tell(Notice::Called), unwritten).map(|()| true)
     }
 
     fn all_logs(&self) -> Vec<Input> {

@@ -84,8 +84,11 @@ impl RowFormat {
         let starts: Vec<usize> = (0..count).step_by(BATCH).collect();
         let mut ready: Vec<Vec<u8>> = Vec::new();
         for starts in starts.chunks(BATCHES_AT_ONCE) {
-            let batch =
-                |&start: &usize| self.batch((start..count.min(start + BATCH)).map(&verdict), start == 0);
+            let batch = |&start: &usize| {
+                let (log, positions) = (evaluation.log(), start..count.min(start + BATCH));
+                log.symbols.warm(log.claims[positions.clone()].iter().map(|claim| claim.value));
+                self.batch(positions.map(&verdict), start == 0)
+            };
             let (written, next) = rayon::join(
                 || ready.iter().try_for_each(|bytes| out.write_all(bytes)),
                 || starts.par_iter().map(batch).collect::<io::Result<_>>(),

@@ -98,7 +98,7 @@ fn warnings_stop_nothing_unless_they_are_denied() {
 fn every_code_has_a_snapshot_and_a_row_in_the_manual() {
     let mut sources = ["src", "crates"].map(|folder| files_in(&repository(folder), "rs")).concat();
     // No command shards a log. That refusal is tested in `src/shards`, and documented with Spark.
-    sources.retain(|file| !file.ends_with("policy/locality.rs"));
+    sources.retain(|file| !file.ends_with("policy/locality/mod.rs"));
     let raised = found_in(&sources, r#"Diagnostic::(?:error|warning)\(\s*"(\w+)""#);
     let shown = found_in(&files_in(&repository("tests/rules"), "snap"), r"(?m)^(?:error|warning)\[(\w+)\]");
     let documented = found_in(&[repository("docs/lints.md")], r"(?m)^\| `(\w+)` \|");

@@ -103,6 +103,8 @@ fn a_listed_property_that_just_misses_gets_a_warning() {
     for slip in ["home_twon", "home_towns", "home\u{a0}town", "home\u{200b}_town"] {
         run(slip).says(&["which does not match the claims' `home_town`"]);
     }
+    let long: String = (0..2000).map(|number| format!("p{number}\n")).collect();
+    run(&(long + "Home town")).says(&["`reviewed` lists `Home town`"]);
     for rows in ["home_town\ndegree", "home_town\nHome town"] {
         assert_eq!(run(rows).stderr, "");
     }

@@ -109,6 +109,26 @@ fn a_snapshot_outlasts_moved_lines_new_comments_and_other_folders() {
 }
 
 #[test]
+fn a_snapshot_of_another_version_may_differ_only_in_what_packs_prove() {
+    for (covers, of_pack) in [("", "✓ is_current("), ("covers = ['std.grounded']\n", "✓ permitted(")] {
+        let project = recorded().file(SUITE, [covers, HEAD, SCENARIOS].concat());
+        project.run(&["test", "tests", "--update"]).exits(0);
+        let snapshot = project.read(SNAPSHOT);
+        let run_with = |version: &str, before: &str, after: &str| {
+            assert!(snapshot.contains(before));
+            project.write(SNAPSHOT, snapshot.replace("version: ", version).replace(before, after));
+            project.run(&["test", "tests"])
+        };
+        run_with("version: ", of_pack, "✓ other(").exits(1);
+        run_with("version: 0", "second is accepted", "second is unknown").exits(1);
+        run_with("version: 0", "✓ embargoed(", "✓ other(").exits(i32::from(covers.is_empty()));
+        run_with("version: 0", of_pack, "✓ other(").exits(0).prints(&["the packs' proofs have changed"]);
+        project.run(&["test", "tests", "--update"]).exits(0);
+        assert_eq!(project.read(SNAPSHOT), snapshot);
+    }
+}
+
+#[test]
 fn a_checkout_with_other_line_endings_passes() {
     let project = project(
         r#"

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use foldhash::quality::RandomState;
 use hashbrown::HashTable;
 
-use crate::texts::Texts;
+use crate::texts::{BLOCK, Texts};
 
 /// What a late text takes beside its own bytes.
 const LATE_OVERHEAD: usize = 48;
@@ -31,6 +31,13 @@ impl Sym {
     pub fn is_empty(self) -> bool {
         self == Self::EMPTY
     }
+}
+
+/// What a table had of a text when it was [looked up](Symbols::look_up).
+#[derive(Clone, Copy)]
+pub struct Lookup {
+    hash: u32,
+    id: Option<Sym>,
 }
 
 /// Every distinct text, stored once. Ids run through the frozen texts, then its own, then the late ones.
@@ -87,26 +94,52 @@ impl Symbols {
 
     /// The id of `text`, which is stored if it is new.
     pub fn intern(&mut self, text: &str) -> Sym {
-        self.take_ownership();
         self.intern_hashed(text, self.hash(text))
     }
 
     /// [`intern`](Self::intern) for many texts, which is faster.
     pub fn intern_all(&mut self, texts: &[&str]) -> Vec<Sym> {
         self.take_ownership();
-        let hashes: Vec<u32> = texts.iter().map(|text| self.hash(text)).collect();
-        self.own.warm(&hashes);
-        texts.iter().zip(hashes).map(|(text, hash)| self.intern_hashed(text, hash)).collect()
+        self.complete(&self.look_up(texts), |at| texts[at])
+    }
+
+    /// The part of interning that threads can share. It is fastest after [`take_ownership`](Self::take_ownership).
+    pub fn look_up(&self, texts: &[&str]) -> Vec<Lookup> {
+        let (mut all, mut hashes) = (Vec::with_capacity(texts.len()), [0; BLOCK]);
+        for block in texts.chunks(BLOCK) {
+            hashes.iter_mut().zip(block).for_each(|(hash, text)| *hash = self.hash(text));
+            let hashes = &hashes[..block.len()];
+            all.extend(hashes.iter().zip(self.own.find_block(block, hashes)).map(|(&hash, number)| Lookup {
+                hash,
+                id: number.map(|number| Sym(self.first_own as u32 + number)),
+            }));
+        }
+        all
+    }
+
+    /// Interns the texts that were looked up in this table. `text` gives the one at a position.
+    pub fn complete<'t>(&mut self, lookups: &[Lookup], text: impl Fn(usize) -> &'t str) -> Vec<Sym> {
+        let (mut ids, mut missing) = (Vec::with_capacity(lookups.len()), Vec::new());
+        for (at, &Lookup { hash, id }) in lookups.iter().enumerate() {
+            ids.push(id.unwrap_or_default());
+            missing.extend(id.is_none().then_some((at, hash)));
+        }
+        for block in missing.chunks(BLOCK) {
+            self.own.warm(block.iter().map(|&(_, hash)| hash));
+            block.iter().for_each(|&(at, hash)| ids[at] = self.intern_hashed(text(at), hash));
+        }
+        ids
     }
 
     #[inline]
     fn intern_hashed(&mut self, text: &str, hash: u32) -> Sym {
+        self.take_ownership();
         self.find_early(text, hash).unwrap_or_else(|| Sym((self.first_own + self.own.add(text, hash)) as u32))
     }
 
     /// Makes its own the late texts, and the frozen ones if no clone shares them. All keep their ids.
     #[inline]
-    fn take_ownership(&mut self) {
+    pub fn take_ownership(&mut self) {
         if self.own.count() == 0
             && let Some(frozen) = self.frozen.as_mut().and_then(Arc::get_mut)
         {
@@ -147,11 +180,22 @@ impl Symbols {
     /// The text of a symbol from this table.
     #[inline]
     pub fn text(&self, id: Sym) -> &str {
-        match (&self.frozen, id.index().checked_sub(self.early_len())) {
-            (_, Some(late)) => &self.late.texts[late],
-            (Some(frozen), _) if id.index() < self.first_own => frozen.text(id),
-            _ => self.own.get(id.index() - self.first_own),
+        match id.index().wrapping_sub(self.first_own) {
+            own if own < self.own.count() => self.own.get(own),
+            _ => self.frozen_or_late_text(id),
         }
+    }
+
+    fn frozen_or_late_text(&self, id: Sym) -> &str {
+        match &self.frozen {
+            Some(frozen) if id.index() < self.first_own => frozen.text(id),
+            _ => &self.late.texts[id.index() - self.early_len()],
+        }
+    }
+
+    /// Pulls texts into the cache. Reading them one by one would wait for memory at each.
+    pub fn warm(&self, ids: impl Iterator<Item = Sym>) {
+        std::hint::black_box(ids.fold(0, |seen, id| seen ^ self.text(id).len()));
     }
 
     /// One more than the highest id so far.

@@ -2,6 +2,9 @@
 
 use std::hint::black_box;
 
+/// How many texts are looked for together.
+pub const BLOCK: usize = 128;
+
 /// A hash, and one more than its text's number. Zero marks a free slot.
 type Slot = (u32, u32);
 
@@ -53,23 +56,47 @@ impl Texts {
         self.count() - 1
     }
 
-    /// Pulls into the cache what finding these will read. One search waits for memory three times in a row;
-    /// each of these loops waits once for all.
-    pub fn warm(&self, hashes: &[u32]) {
-        black_box(hashes.iter().fold(0, |seen, &hash| seen ^ self.slots[self.home(hash)].1));
-        let mut places: Vec<usize> = hashes.iter().filter_map(|&hash| self.candidates(hash).next()).collect();
-        places.iter_mut().for_each(|place| *place = self.bounds[*place]);
-        black_box(places.iter().fold(0, |seen, &start| seen ^ self.all.as_bytes().get(start).unwrap_or(&0)));
+    /// [`find`](Self::find) for a block of texts. One search waits for memory three times in a row; each of
+    /// these loops waits once for all.
+    pub fn find_block(&self, texts: &[&str], hashes: &[u32]) -> [Option<u32>; BLOCK] {
+        self.warm(hashes.iter().copied());
+        let (mut numbers, mut places) = ([None; BLOCK], [(0, 0); BLOCK]);
+        for (number, &hash) in numbers.iter_mut().zip(hashes) {
+            *number = self.candidates(hash).next().map(|number| number as u32);
+        }
+        for (place, number) in places.iter_mut().zip(&numbers[..texts.len()]) {
+            let number = number.unwrap_or(0) as usize;
+            *place = (self.bounds[number], self.bounds[self.count().min(number + 1)]);
+        }
+        let all = self.all.as_bytes();
+        black_box(places[..texts.len()].iter().fold(0, |seen, place| seen ^ all.get(place.0).unwrap_or(&0)));
+        for (nth, (text, (start, end))) in texts.iter().zip(places).enumerate() {
+            if numbers[nth].is_some() && all[start..end] != *text.as_bytes() {
+                numbers[nth] = self.find(text, hashes[nth]).map(|number| number as u32);
+            }
+        }
+        numbers
+    }
+
+    /// Pulls the slots of these hashes into the cache.
+    #[inline]
+    pub fn warm(&self, hashes: impl Iterator<Item = u32>) {
+        black_box(hashes.fold(0, |seen, hash| seen ^ self.slots[self.home(hash)].1));
     }
 
     /// The numbers of the texts with this hash.
     #[inline]
     fn candidates(&self, hash: u32) -> impl Iterator<Item = usize> {
-        let slots = (self.home(hash)..).map(|at| self.slots[at & (self.slots.len() - 1)]);
-        slots
-            .take_while(|slot| slot.1 != 0)
-            .filter(move |slot| slot.0 == hash)
-            .map(|slot| slot.1 as usize - 1)
+        let mut at = self.home(hash);
+        std::iter::from_fn(move || {
+            loop {
+                let (other, number) = self.slots[at];
+                at = (at + 1) & (self.slots.len() - 1);
+                if number == 0 || other == hash {
+                    return (number as usize).checked_sub(1);
+                }
+            }
+        })
     }
 
     fn place(&mut self, slot: Slot) {

@@ -35,6 +35,11 @@ pub fn add_claims(
     let claims = log.claims.iter().map(|claim| claim.id);
     let mut taken: HashSet<Sym> = claims.chain(log.requests.iter().map(|request| request.id)).collect();
     let mut rows: Vec<usize> = (0..table.len()).collect();
+    if let Some((is_own, subject)) =
+        log.share.as_ref().zip(declared.column_names().position(|it| it == "subject"))
+    {
+        rows.retain(|&row| is_own(&table.row(row)[subject].plain(symbols)));
+    }
     rows.sort_unstable_by(|&a, &b| Value::compare_rows(table.row(a), table.row(b), symbols));
     // A row with blanks may turn out to be several, and a rule may count them.
     for row in rows.into_iter().flat_map(|row| repeat_n(row, prover.fillings(relation, table.row(row)))) {
@@ -91,7 +96,6 @@ fn claim(
     fields.extend(relation.clause(PREVENTS).map(|loss| (PREVENTS_FIELD, symbols.intern_shared(loss))));
     fields.sort_by_key(|&(name, _)| name);
     Claim {
-        id,
         request: cell("request"),
         subject: cell("subject"),
         property: cell("property"),
@@ -99,13 +103,7 @@ fn claim(
         quote: cell("quote"),
         source: cell("source"),
         revision: cell("revision"),
-        origin,
-        is_in_reply: false,
-        start: None,
-        path: Sym::EMPTY,
-        element: 0,
-        is_searched: false,
         fields: fields.into_iter().map(|(name, value)| (symbols.intern_shared(name), value)).collect(),
-        place,
+        ..Claim::empty(id, origin, place)
     }
 }

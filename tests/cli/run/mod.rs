@@ -7,6 +7,7 @@ mod crashes;
 mod endpoints;
 mod extract;
 mod judges;
+mod rounds;
 mod server;
 
 use std::time::Duration;

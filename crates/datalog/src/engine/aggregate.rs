@@ -9,8 +9,9 @@ use super::blanks::NO_VALUE_YET;
 use super::compute::{Fault, add, divide, join};
 use super::join::{At, Flow, Join, Key, Match, Sink};
 use super::plan::{Plan, value_of};
+use super::planner::stored_atom;
 use super::table::Table;
-use crate::check::{Aggregate, Var};
+use crate::check::{Aggregate, RelationId, Term, Var};
 use crate::symbols::Symbols;
 use crate::syntax::ast::{Comparison, Fold};
 use crate::value::{Datum, Value};
@@ -85,6 +86,11 @@ impl Join<'_> {
 
     /// The tally and the number of matches behind it; `None` if the join had to stop.
     pub(super) fn tally(&mut self, aggregate: &Aggregate, body: &Plan) -> Option<(Tally, usize)> {
+        if let Some(table) = counted_whole(aggregate).map(|relation| self.model.table(relation))
+            && !table.has_blanks()
+        {
+            return Some((Tally::Count { least: table.certain_len(), most: table.len() }, 1));
+        }
         let mut tuples = Table::new(aggregate.tuple.len());
         let (mut is_certain, mut matches, mut failure) = (Vec::new(), 0, None);
         let room = self.model.bytes_left() / (size_of::<Value>() * aggregate.tuple.len() + TUPLE_OVERHEAD);
@@ -117,6 +123,18 @@ impl Join<'_> {
         };
         Some((tally, matches))
     }
+}
+
+/// The relation whose rows are just what an aggregate counts, as in `count { X, Y : edge(X, Y) }`.
+fn counted_whole(aggregate: &Aggregate) -> Option<RelationId> {
+    let ([literal], Fold::Count, []) = (&aggregate.body[..], aggregate.fold, &aggregate.group[..]) else {
+        return None;
+    };
+    let is_free = |(column, term): (usize, &Term)| {
+        term.variable().is_some() && !aggregate.tuple[..column].contains(term)
+    };
+    let atom = stored_atom(literal).filter(|atom| atom.terms == aggregate.tuple)?;
+    atom.terms.iter().enumerate().all(is_free).then_some(atom.relation)
 }
 
 fn fold(aggregate: &Aggregate, tuples: &Table, symbols: &Symbols) -> Result<Tally, Fault> {

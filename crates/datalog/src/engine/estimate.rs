@@ -4,8 +4,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::fast::FixedState;
 
+use super::model::Model;
 use super::table::Table;
-use crate::check::Term;
+use crate::check::{RelationId, Term};
 
 const SAMPLE: usize = 256;
 /// Putting a row into an index costs about as much as this many looks at one, since threads share a scan
@@ -40,7 +41,8 @@ pub fn fan_out(table: &Table, terms: &[Term], columns: &[usize]) -> f64 {
     1.0 + pairs as f64 / keys.len().max(1) as f64 * len as f64 / size as f64
 }
 
-pub fn index_cost(table: &Table, columns: &[usize]) -> f64 {
-    let is_free = columns.is_empty() || table.is_reused() || table.existing_index(columns).is_some();
+pub fn index_cost(model: &Model, relation: RelationId, columns: &[usize]) -> f64 {
+    let table = model.table(relation);
+    let is_free = columns.is_empty() || model.is_shared(relation) || table.existing_index(columns).is_some();
     if is_free { 0.0 } else { table.len() as f64 * INDEXING_COST }
 }

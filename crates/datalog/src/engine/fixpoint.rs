@@ -44,9 +44,12 @@ pub fn evaluate_stratum(
     for &id in stratum.iter().flat_map(|&relation| &program.relations[relation].rules) {
         let rule = &program.rules[id];
         let recursive: Vec<(usize, RelationId)> = recursive_reads(rule, stratum).collect();
-        if recursive.is_empty() && !reads_an_empty_table(fixpoint.model, rule) {
+        if recursive.is_empty() && may_fire(fixpoint.model, rule) {
             let plan = bulk_plan(fixpoint.model, program, rule, planner::whole(&rule.body));
             let derived = fire(fixpoint.model, &[], id, &plan, &Budget::new(max_steps))?;
+            let rows: usize = derived.iter().map(|slice| slice.certain.len()).sum();
+            // Room for all at once spares a hash index its doublings.
+            Arc::make_mut(&mut fixpoint.model.tables[rule.head]).reserve(rows);
             fixpoint.store(derived)?;
         }
         for (nth, &(position, new)) in recursive.iter().enumerate() {
@@ -69,12 +72,16 @@ pub fn recursive_reads(rule: &Rule, stratum: &[RelationId]) -> impl Iterator<Ite
     })
 }
 
-fn reads_an_empty_table(model: &Model, rule: &Rule) -> bool {
-    let is_empty = |atom: &Atom| model.table(atom.relation).is_empty();
-    rule.body.iter().filter_map(planner::stored_atom).any(is_empty)
+fn may_fire(model: &Model, rule: &Rule) -> bool {
+    let may_match = |atom: &Atom| model.table(atom.relation).may_match(&atom.terms);
+    rule.body.iter().filter_map(planner::stored_atom).all(may_match)
 }
 
-fn bulk_plan<'p>(model: &Model, program: &'p Program, rule: &Rule, body: Body<'p>) -> Plan<'p> {
+fn bulk_plan<'p>(model: &Model, program: &'p Program, rule: &Rule, mut body: Body<'p>) -> Plan<'p> {
+    // What stands under `not` is complete, and most such tables are empty.
+    let always_holds =
+        |atom: &Atom| atom.is_negated && !atom.is_test && !model.table(atom.relation).may_match(&atom.terms);
+    body.retain(|(literal, _)| !matches!(&literal.condition, Condition::Row(atom) if always_holds(atom)));
     let goal =
         Goal { is_bound: vec![false; rule.variables.len()], wanted: rule.head_variables(), is_bulk: true };
     planner::plan(model, program, body, &goal)

@@ -57,11 +57,15 @@ impl Index {
     /// Pulls into the cache what a look-up of these keys will read. One look-up waits for memory two or
     /// three times in a row; these loops wait for a whole block at once.
     pub fn warm(&self, cells: Cells, block: &[Value]) {
+        let keys = block.chunks_exact(self.columns.len().max(1));
+        self.warm_buckets(cells, keys.map(|key| self.bucket(key.iter().copied())));
+    }
+
+    #[inline]
+    fn warm_buckets(&self, cells: Cells, buckets: impl Iterator<Item = usize>) {
         let Some(&column) = self.columns.first().filter(|_| self.is_large()) else { return };
         let mut rows = [0; BLOCK];
-        for (row, key) in rows.iter_mut().zip(block.chunks_exact(self.columns.len())) {
-            *row = self.buckets[self.bucket(key.iter().copied())];
-        }
+        rows.iter_mut().zip(buckets).for_each(|(row, bucket)| *row = self.buckets[bucket]);
         let (last, mut seen) = (self.next_key.len() - 1, 0);
         for _link in 0..2 {
             for row in &mut rows {
@@ -83,10 +87,12 @@ impl Index {
     pub fn catch_up(&mut self, cells: Cells, len: usize) {
         self.make_room(len);
         for row in self.next_key.len()..len {
-            let values = cells.row(row);
-            let key = self.columns.iter().map(|&column| values[column]);
-            let bucket = self.bucket(key.clone());
-            match self.search(cells, bucket, key) {
+            let key = |row: usize| self.columns.iter().map(move |&column| cells.row(row)[column]);
+            if row % BLOCK == 0 {
+                self.warm_buckets(cells, (row..len).map(|row| self.bucket(key(row))));
+            }
+            let bucket = self.bucket(key(row));
+            match self.search(cells, bucket, key(row)) {
                 None => self.link(bucket),
                 Some(oldest) => {
                     self.next_key.push(NONE);

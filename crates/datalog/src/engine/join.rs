@@ -126,6 +126,11 @@ impl<'m> Join<'m> {
                 return self.ask(*question, key, answers, (unify, *mode), at, sink);
             }
             Action::Test { atom, rules } => return self.test(atom, rules, at, sink),
+            Action::Among { item, options, is_negated } => {
+                let item = value_of(*item, &self.registers);
+                let is_among = options.iter().any(|&option| value_of(option, &self.registers) == item);
+                return if is_among == *is_negated { Flow::Next } else { self.proceed(at, true, sink) };
+            }
             other => self.compute(other, at, sink),
         };
         outcome.unwrap_or_else(|fault| self.go_on_with(&step.bound_before, fault, at, sink))
@@ -197,10 +202,13 @@ impl<'m> Join<'m> {
         at: At,
         sink: &mut impl Sink,
     ) -> Flow {
-        let key: Key = key.iter().map(|&term| value_of(term, &self.registers)).collect();
-        let answer = self.model.answer(question, &key);
+        let value = |&term: &Term| value_of(term, &self.registers);
+        let answer = match key {
+            [one] => self.model.answer(question, &[value(one)]),
+            _ => self.model.answer(question, &Key::from_iter(key.iter().map(value))),
+        };
         let rows = answer.as_ref().map_or(answers, std::slice::from_ref);
-        self.meet(rows.chunks(1).map(|row| (row, answer.is_ok())), how, at, sink)
+        self.meet(rows.iter().map(|&row| ([row], answer.is_ok())), how, at, sink)
     }
 
     /// Meets the variables with candidate rows, of which the first is the surest.
@@ -249,12 +257,11 @@ impl<'m> Join<'m> {
                 true
             }
             Action::Member { item, options, is_negated } => self.is_member(item, options)? != *is_negated,
-            Action::Choose { variable, options } => {
-                let values: Vec<Result<Value, Fault>> =
+            Action::Choose { options, unify } => {
+                let values: SmallVec<[Result<Value, Fault>; 4]> =
                     options.iter().map(|option| self.value(option)).collect();
-                let unify = Unify { binds: vec![(0, *variable)], checks: Vec::new() };
                 let rows = values.iter().flatten().map(|value| ([*value], true));
-                let flow = self.meet(rows, (&unify, Mode::Each), at, sink);
+                let flow = self.meet(rows, (unify, Mode::Each), at, sink);
                 let fault = values.iter().find_map(|value| value.err()).filter(|_| flow == Flow::Next);
                 return fault.map_or(Ok(flow), Err);
             }
@@ -265,7 +272,7 @@ impl<'m> Join<'m> {
             Action::Aggregate { aggregate, body, binds, memo } => {
                 return self.aggregate(aggregate, body, *binds, memo, at, sink);
             }
-            Action::Read(_) | Action::Ask { .. } | Action::Test { .. } => false,
+            Action::Read(_) | Action::Ask { .. } | Action::Test { .. } | Action::Among { .. } => false,
         };
         Ok(if holds { self.proceed(at, true, sink) } else { Flow::Next })
     }

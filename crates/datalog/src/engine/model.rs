@@ -46,23 +46,37 @@ pub struct Model {
     pub(super) derived_rows: usize,
     pub(super) derived_bytes: usize,
     is_complete: Vec<bool>,
+    /// By relation: whether it was complete in the model that this one [goes on from](Self::continued).
+    is_shared: Vec<bool>,
 }
 
 impl Model {
     pub fn new(program: Arc<Program>, symbols: Arc<Symbols>, host: Arc<dyn Host>, limits: Limits) -> Self {
         let count = program.relations.len();
-        let tables = (0..count).map(|_| Arc::new(Table::new(0))).collect();
+        let (none, unshared) = (Arc::new(Table::new(0)), vec![false; count]);
         Self {
             program,
             symbols,
             host,
             limits,
-            tables,
+            tables: vec![none; count],
             given_rows: 0,
             derived_rows: 0,
             derived_bytes: 0,
-            is_complete: vec![false; count],
+            is_complete: unshared.clone(),
+            is_shared: unshared,
         }
+    }
+
+    /// One of many models that go on from this one. `symbols` must have grown from a clone of its own, and
+    /// `host` must agree on all that is evaluated so far.
+    pub fn continued(&self, symbols: Arc<Symbols>, host: Arc<dyn Host>, limits: Limits) -> Self {
+        Self { symbols, host, limits, is_shared: self.is_complete.clone(), ..self.clone() }
+    }
+
+    /// Whether a table serves one evaluation after another, so that an index on it will pay off.
+    pub(super) fn is_shared(&self, relation: RelationId) -> bool {
+        self.is_shared[relation]
     }
 
     /// Evaluates `goals` and what they depend on, and nothing else.
@@ -84,7 +98,6 @@ impl Model {
                     }
                 };
                 self.tables[id] = given.unwrap_or_else(|| Arc::new(Table::new(relation.columns.len())));
-                self.tables[id].add_reader();
                 self.given_rows += self.tables[id].len();
             }
             // A test is alone in its stratum, and runs where it is called.

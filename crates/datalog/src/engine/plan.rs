@@ -50,14 +50,53 @@ pub struct Step<'p> {
 
 pub enum Action<'p> {
     Read(Read),
-    Test { atom: &'p Atom, rules: Vec<(&'p Rule, Plan<'p>)> },
-    Ask { question: RelationId, key: &'p [Term], answers: Vec<Value>, unify: Unify, mode: Mode },
-    Builtin { predicate: &'p Predicate, inputs: &'p [Expr], unify: Unify, mode: Mode },
-    Compare { left: &'p Expr, comparison: Comparison, right: &'p Expr },
-    Assign { variable: Var, value: &'p Expr },
-    Member { item: &'p Expr, options: &'p [Expr], is_negated: bool },
-    Choose { variable: Var, options: &'p [Expr] },
-    Aggregate { aggregate: &'p Aggregate, body: Plan<'p>, binds: Option<Var>, memo: Memo },
+    Test {
+        atom: &'p Atom,
+        rules: Vec<(&'p Rule, Plan<'p>)>,
+    },
+    Ask {
+        question: RelationId,
+        key: &'p [Term],
+        answers: Vec<Value>,
+        unify: Unify,
+        mode: Mode,
+    },
+    Builtin {
+        predicate: &'p Predicate,
+        inputs: &'p [Expr],
+        unify: Unify,
+        mode: Mode,
+    },
+    Compare {
+        left: &'p Expr,
+        comparison: Comparison,
+        right: &'p Expr,
+    },
+    Assign {
+        variable: Var,
+        value: &'p Expr,
+    },
+    Member {
+        item: &'p Expr,
+        options: &'p [Expr],
+        is_negated: bool,
+    },
+    /// `=`, `!=` or `in` where nothing has to be computed.
+    Among {
+        item: Term,
+        options: Vec<Term>,
+        is_negated: bool,
+    },
+    Choose {
+        options: &'p [Expr],
+        unify: Unify,
+    },
+    Aggregate {
+        aggregate: &'p Aggregate,
+        body: Plan<'p>,
+        binds: Option<Var>,
+        memo: Memo,
+    },
 }
 
 pub struct Read {

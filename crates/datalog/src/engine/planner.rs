@@ -1,10 +1,13 @@
 //! Orders a rule's conditions: tests as soon as they are ready, then the join that fans out least.
 //! For a run over whole tables it tries each table as the one to scan, and keeps the cheapest order.
 
+use std::slice::from_ref;
+
 use super::estimate::{fan_out, index_cost};
 use super::model::Model;
 use super::plan::{Action, Goal, Mode, Part, Plan, Read, Step, Unify};
-use crate::check::{Atom, Condition, Literal, Program, Term, Var};
+use crate::check::{Atom, Condition, Expr, Literal, Program, Term, Var};
+use crate::syntax::ast::Comparison;
 use crate::value::Value;
 
 /// Trying more would cost more than it saves in a very long rule.
@@ -76,7 +79,7 @@ fn order_from(model: &Model, body: &Body, goal: &Goal, start: Option<usize>) -> 
         let Some((at, growth)) = next else { return (order, cost) };
         let condition = &body[at].0.condition;
         if let (Condition::Row(atom), false) = (condition, order.is_empty()) {
-            cost += index_cost(model.table(atom.relation), &key_columns(atom, &is_bound));
+            cost += index_cost(model, atom.relation, &key_columns(atom, &is_bound));
         } else if let Condition::Row(atom) = condition {
             cost += model.table(atom.relation).len() as f64;
         }
@@ -111,6 +114,19 @@ fn growth(model: &Model, (literal, part): (&Literal, Part), is_bound: &[bool]) -
 
 fn key_columns(atom: &Atom, is_bound: &[bool]) -> Vec<usize> {
     (0..atom.terms.len()).filter(|&column| atom.terms[column].is_known(is_bound)).collect()
+}
+
+fn among<'p>(item: &Expr, options: &[Expr], is_negated: bool) -> Option<Action<'p>> {
+    let term = |expr: &Expr| match *expr {
+        Expr::Var(variable) => Some(Term::Var(variable)),
+        Expr::Const(value) => Some(Term::Const(value)),
+        Expr::Call(..) => None,
+    };
+    Some(Action::Among {
+        item: term(item)?,
+        options: options.iter().map(term).collect::<Option<_>>()?,
+        is_negated,
+    })
 }
 
 struct Builder<'m, 'p> {
@@ -149,12 +165,24 @@ impl<'p> Builder<'_, 'p> {
                 match (left.unbound(&self.is_bound), right.unbound(&self.is_bound)) {
                     (Some(variable), _) => Action::Assign { variable: self.bind(variable), value: right },
                     (_, Some(variable)) => Action::Assign { variable: self.bind(variable), value: left },
-                    _ => Action::Compare { left, comparison: *comparison, right },
+                    _ => match comparison {
+                        Comparison::Equal => among(left, from_ref(right), false),
+                        Comparison::NotEqual => among(left, from_ref(right), true),
+                        _ => None,
+                    }
+                    .unwrap_or(Action::Compare { left, comparison: *comparison, right }),
                 }
             }
             Condition::Member { item, options, is_negated } => match item.unbound(&self.is_bound) {
-                Some(variable) => Action::Choose { variable: self.bind(variable), options },
-                None => Action::Member { item, options, is_negated: *is_negated },
+                Some(variable) => Action::Choose {
+                    options,
+                    unify: Unify { binds: vec![(0, self.bind(variable))], checks: Vec::new() },
+                },
+                None => among(item, options, *is_negated).unwrap_or(Action::Member {
+                    item,
+                    options,
+                    is_negated: *is_negated,
+                }),
             },
             Condition::Aggregate(aggregate) => {
                 let wanted = aggregate.tuple.iter().filter_map(|term| term.variable()).collect();

@@ -15,7 +15,8 @@ impl Rows {
         Self::of(arity, 0, Vec::new())
     }
 
-    pub(super) fn of(arity: usize, len: usize, values: Vec<Value>) -> Self {
+    /// `values` are those of `len` rows, one after another.
+    pub fn of(arity: usize, len: usize, values: Vec<Value>) -> Self {
         Self { arity, len, values }
     }
 

@@ -7,14 +7,13 @@
 //! as when they follow ids in reading order, that takes nothing. Dense rows take a bitmap, and all others
 //! a hash index. That index is also built, late, for whoever asks for a row's number.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::bitmap::{Bitmap, Extent};
 use super::blanks::{Blanks, blanks_of};
 use super::index::{BLOCK, Cells, Index};
 use super::staged::Rows;
-use crate::check::RuleId;
+use crate::check::{RuleId, Term};
 use crate::value::Value;
 
 /// With fewer rows, a bitmap saves nothing.
@@ -36,8 +35,6 @@ pub struct Table {
     /// Built when a plan first asks, and then shared by every rule and thread.
     indexes: boxcar::Vec<Index>,
     building: Mutex<()>,
-    /// How many models have been given it.
-    readers: AtomicUsize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,11 +54,11 @@ impl Clone for Table {
             values: self.values.clone(),
             blanks: self.blanks.clone(),
             batches: self.batches.clone(),
+            extent: self.extent.clone(),
             bitmap: self.bitmap.clone(),
             distinct: self.distinct.clone(),
             indexes: boxcar::Vec::new(),
             building: Mutex::new(()),
-            readers: AtomicUsize::new(0),
             ..*self
         }
     }
@@ -76,12 +73,11 @@ impl Table {
             first_possible: usize::MAX,
             blanks: Vec::new(),
             batches: Vec::new(),
-            extent: Extent::EMPTY,
+            extent: Extent::empty(arity),
             bitmap: None,
             distinct: OnceLock::new(),
             indexes: boxcar::Vec::new(),
             building: Mutex::new(()),
-            readers: AtomicUsize::new(0),
         }
     }
 
@@ -128,6 +124,15 @@ impl Table {
         self.index(IndexId(None)).first(self.cells(), values)
     }
 
+    /// False if it is plain, without a look at any row, that none has the constants among `terms`.
+    pub(super) fn may_match(&self, terms: &[Term]) -> bool {
+        let may_have = |(column, term): (usize, &Term)| match *term {
+            Term::Const(value) => self.has_blanks() || self.extent.includes(column, value),
+            Term::Var(_) | Term::Any => true,
+        };
+        !self.is_empty() && terms.iter().enumerate().all(may_have)
+    }
+
     #[inline]
     pub(super) fn has_blanks(&self) -> bool {
         !self.blanks.is_empty()
@@ -171,7 +176,7 @@ impl Table {
         if self.bitmap.is_some() {
             self.drop_bitmap();
         }
-        self.extent.cover(values, self.arity);
+        self.extent.cover(values);
         self.insert_without_bitmap(values)
     }
 
@@ -186,7 +191,7 @@ impl Table {
     }
 
     /// The row that the hash index has for `values`. If there is none, the caller must push them.
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, values: &[Value]) -> Option<usize> {
         let (distinct, cells) = (self.distinct.get_mut()?, Cells { values: &self.values, arity: self.arity });
         distinct.reserve_distinct(cells, 1);
@@ -202,13 +207,15 @@ impl Table {
 
     /// [`insert`](Self::insert) for many rows, which is faster. `added` hears which of them were new.
     pub fn extend(&mut self, rows: &Rows, mut added: impl FnMut(usize)) {
-        self.extent.cover(rows.values(), self.arity);
+        self.extent.cover(rows.values());
         self.fit_bitmap(self.len + rows.len());
         if let Some(mut bitmap) = self.bitmap.take() {
-            for (nth, row) in rows.iter().enumerate().filter(|(_, row)| bitmap.insert(row)) {
-                self.link(row);
-                self.push(row);
-                added(nth);
+            for (nth, row) in rows.iter().enumerate() {
+                if bitmap.insert(row) {
+                    self.link(row);
+                    self.push(row);
+                    added(nth);
+                }
             }
             self.bitmap = Some(bitmap);
             return;
@@ -224,11 +231,12 @@ impl Table {
     }
 
     /// Leaves it with a bitmap that covers its extent, if so many rows are worth one.
+    #[inline(never)]
     fn fit_bitmap(&mut self, rows: usize) {
         if self.bitmap.as_ref().map_or(rows < FEW_ROWS, |bitmap| bitmap.covers(&self.extent)) {
             return;
         }
-        match Bitmap::over(&self.extent, self.arity, rows) {
+        match Bitmap::over(&self.extent, rows) {
             Some(mut bitmap) => {
                 (0..self.len).for_each(|row| _ = bitmap.insert(self.row(row)));
                 (self.bitmap, self.distinct) = (Some(bitmap), OnceLock::new());
@@ -264,15 +272,6 @@ impl Table {
     /// Readies the look-up of a block of keys.
     pub(super) fn warm(&self, index: IndexId, keys: &[Value]) {
         self.index(index).warm(self.cells(), keys);
-    }
-
-    pub(super) fn add_reader(&self) {
-        self.readers.fetch_add(1, Ordering::Relaxed);
-    }
-
-    /// Whether it serves one evaluation after another, so that an index will pay off.
-    pub(super) fn is_reused(&self) -> bool {
-        self.readers.load(Ordering::Relaxed) > 1
     }
 
     pub(super) fn into_rows(self) -> Rows {
