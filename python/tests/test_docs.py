@@ -20,7 +20,7 @@ def test_the_python_examples_run(capsys):
 def test_the_queries_find_rows(command, hiring, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     command("eval", hiring[0], "-o", "verdicts.parquet")
-    found = [len(duckdb.sql(query).fetchall()) for query in examples("parquet.md", "sql").splitlines()]
+    found = [len(duckdb.sql(query).fetchall()) for query in examples("commands.md", "sql").splitlines()]
     assert found == [2, 3]
 
 

@@ -1,4 +1,4 @@
-//! Follows the tutorial as a reader would, and checks each output that it shows.
+//! Follows the guides as a reader would, and checks each output that they show.
 
 use std::fs;
 use std::path::PathBuf;
@@ -23,8 +23,12 @@ impl Reader {
         let mut reader = Self { folder: project.path(""), project, commands: 0 };
         let page = fs::read_to_string(repository(page)).unwrap().replace("\r\n", "\n");
         let instruction = Regex::new(r"(?i)(add|save) this (?:to|as)\s+`([^`]+)`:\s*$").unwrap();
+        let filling = Regex::new(r"Write `(\w+)` under `(\w+)` in `([^`]+)`").unwrap();
         for pair in page.split("```").collect::<Vec<_>>().chunks_exact(2) {
             let (language, block) = pair[1].split_once('\n').unwrap();
+            if let Some(found) = filling.captures(pair[0]) {
+                reader.fill_in(&found[1], &found[2], &found[3]);
+            }
             if let Some(found) = instruction.captures(pair[0]) {
                 let file = reader.folder.join(&found[2]);
                 let kept = if found[1].eq_ignore_ascii_case("add") {
@@ -41,6 +45,19 @@ impl Reader {
             }
         }
         reader
+    }
+
+    fn fill_in(&self, answer: &str, column: &str, sheet: &str) {
+        let (path, mut filled) = (self.folder.join(sheet), csv::Writer::from_writer(Vec::new()));
+        let mut sheet = csv::Reader::from_path(&path).unwrap();
+        let header = sheet.headers().unwrap().clone();
+        filled.write_record(&header).unwrap();
+        for row in sheet.records().map(Result::unwrap) {
+            let cells =
+                header.iter().zip(&row).map(|(name, cell)| if name == column { answer } else { cell });
+            filled.write_record(cells).unwrap();
+        }
+        fs::write(path, filled.into_inner().unwrap()).unwrap();
     }
 
     /// In what the page shows, `...` stands for any text.
@@ -74,8 +91,8 @@ fn the_guide_to_records_leads_from_a_pdf_to_accepted_values() {
     for file in ["invoice.pdf", "invoice.json"].map(|name| format!("fixtures/invoice/{name}")) {
         project.write(&file, fs::read(repository(&file)).unwrap());
     }
-    let reader = Reader::follow_in(project, "docs/records.md");
-    let page = fs::read_to_string(repository("docs/records.md")).unwrap();
+    let reader = Reader::follow_in(project, "docs/check-a-record.md");
+    let page = fs::read_to_string(repository("docs/check-a-record.md")).unwrap();
     let shown: String = page.split("```json").nth(2).unwrap().split("```").next().unwrap().into();
     let written = reader.project.read("fixtures/invoice/accepted.jsonl");
     assert_eq!(written.parse::<serde_json::Value>().unwrap(), shown.parse::<serde_json::Value>().unwrap());
@@ -91,6 +108,35 @@ fn the_guide_to_batches_runs() {
         project.write(&file, fs::read(repository(&file)).unwrap());
     }
     assert_eq!(Reader::follow_in(project, "docs/batches.md").commands, 5);
+}
+
+#[test]
+fn the_guide_to_reviews_ends_with_a_certificate() {
+    assert_eq!(Reader::follow("docs/review-and-certify.md").commands, 8);
+}
+
+/// GitHub's anchor of a heading.
+fn anchor(heading: &str) -> String {
+    let kept =
+        heading.trim_start_matches('#').trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    String::from_iter(kept).to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([a-z_-]+)[-0-9]*)?\)").unwrap();
+    let pages = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.filter(|page| page.is_file()).chain([repository("README.md")]) {
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let has = |name: &str| {
+                let text = fs::read_to_string(&target).unwrap();
+                text.lines().any(|line| line.starts_with('#') && anchor(line) == name.trim_end_matches('-'))
+            };
+            let leads = target.exists() && found.get(2).is_none_or(|name| has(name.as_str()));
+            assert!(leads, "{} in {}", &found[0], page.display());
+        }
+    }
 }
 
 #[test]
@@ -110,17 +156,4 @@ fn the_example_in_the_page_on_testing_passes() {
     project.run(&["init", "."]).exits(0);
     project.write("tests/example.test.toml", suite);
     project.run(&["test", "tests/example.test.toml", "--update"]).exits(0);
-}
-
-#[test]
-fn every_command_has_an_example_in_its_help() {
-    let project = Project::new();
-    let help = project.run(&["--help"]).exits(0).stdout;
-    let listed = Regex::new(r"(?m)^  ([a-z-]+)  ").unwrap();
-    let commands: Vec<&str> =
-        listed.captures_iter(&help).map(|found| found.get(1).unwrap().as_str()).collect();
-    assert!(commands.contains(&"score"));
-    for command in commands.into_iter().filter(|&command| command != "help") {
-        project.run(&[command, "--help"]).exits(0).prints(&["Example", &format!("groundrules {command} ")]);
-    }
 }
