@@ -169,7 +169,7 @@ impl Run {
                 last = policy.clone().open(&logs, options)?;
             }
             let evaluation = last.judge()?;
-            let plan = self.plan(&evaluation, &tools, &session)?;
+            let plan = Plan::of(&evaluation, &tools, |id| self.retry && !session.made.contains(id))?;
             if !self.make_round(&plan.pending, &evaluation, &mut session, &tell)? {
                 session.ledger().adopt()?;
                 return Ok(Ran::of(evaluation, plan, session));
@@ -178,7 +178,8 @@ impl Run {
         }
     }
 
-    /// Makes the calls that the new lines lead to, and those that their replies lead to.
+    /// Makes the calls that the new lines lead to, and those that their replies lead to. `--retry` waits for the
+    /// whole ledger, in which a rule may retry the same call.
     fn follow(
         &self,
         mut changes: Changes,
@@ -187,19 +188,10 @@ impl Run {
         tell: &impl Fn(Notice),
     ) -> Result<(), Error> {
         while let Some(part) = changes.judge()
-            && let Ok(plan) = self.plan(&part, tools, session)
+            && let Ok(plan) = Plan::of(&part, tools, |_| false)
             && self.make_round(&plan.of_part(&part, |id| changes.has(id)), &part, session, tell)?
         {}
         Ok(())
-    }
-
-    fn plan<'t>(
-        &self,
-        evaluation: &Evaluation,
-        tools: &'t Tools,
-        session: &Session,
-    ) -> Result<Plan<'t>, Error> {
-        Plan::of(evaluation, tools, |id| self.retry && !session.made.contains(id))
     }
 
     /// False if there is no call that it can make.

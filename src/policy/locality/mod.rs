@@ -16,7 +16,7 @@ use datalog::syntax::{Diagnostic, Span};
 use words::listed;
 
 use super::Policy;
-use super::calls::{calls, shown_with};
+use super::calls::calls;
 use super::dialect::HEADS;
 use super::proposals::{claim_columns, proposers};
 use crate::Error;
@@ -59,9 +59,7 @@ impl Locality {
         let program = &*policy.program;
         let wanted =
             calls(program).into_iter().map(|call| Demand { is_whole: false, ..Demand::all(program, call) });
-        let shown = program.relations.iter().filter_map(|question| shown_with(question, program));
-        let shown = shown.map(|id| Demand::of(program, id, &[("subject", SUBJECT), ("source", SOURCE)]));
-        let mut prover = Prover::new(program, Cut::ByLinks, verdicts(program).chain(wanted).chain(shown));
+        let mut prover = Prover::new(program, Cut::ByLinks, verdicts(program).chain(wanted));
         prover.check_reads().ok().filter(|_| proposers(program).next().is_none())
     }
 

@@ -8,6 +8,7 @@ use datalog::syntax::ast::Comparison;
 
 use super::Locality;
 use super::access::{Columns, Cut, NAMED, Own, own_of};
+use crate::policy::calls::shown_with;
 use crate::policy::dialect::HEADS;
 
 /// A relation, and what is known of each column where it is read.
@@ -141,7 +142,9 @@ impl<'p> Prover<'p> {
         }
         let reads = body.iter().flat_map(|literal| match &literal.condition {
             Condition::Row(atom) | Condition::Question(atom) => {
-                vec![Read { head, span: literal.span, demand: self.demand(atom, is_whole, variables) }]
+                let demand = self.demand(atom, is_whole, variables);
+                let demands = self.shown_for(&demand).into_iter().chain([demand]);
+                demands.map(|demand| Read { head, span: literal.span, demand }).collect()
             }
             // What holds inside an aggregate need not hold outside it.
             Condition::Aggregate(inner) => self.follow_body(head, &inner.body, true, &mut variables.clone()),
@@ -157,11 +160,22 @@ impl<'p> Prover<'p> {
         Demand { relation: atom.relation, given: owns(&atom.terms, variables), is_whole }
     }
 
+    /// A part by links puts questions to judges, and must show them all that the whole would.
+    fn shown_for(&self, asked: &Demand) -> Option<Demand> {
+        let question = &self.program.relations[asked.relation];
+        let shown = shown_with(question, self.program).filter(|_| self.cut == Cut::ByLinks)?;
+        let mut demand = Demand::all(self.program, shown);
+        demand.given.iter_mut().zip(&asked.given[..question.key().len()]).for_each(|(own, key)| *own = *key);
+        Some(demand)
+    }
+
     /// Adds what follows from a condition's being true.
     fn spread(&mut self, literal: &Literal, is_whole: bool, variables: &mut [Own]) {
         match &literal.condition {
             Condition::Row(atom) | Condition::Question(atom) => {
-                let implied = self.implied(self.demand(atom, is_whole, variables));
+                let demand = self.demand(atom, is_whole, variables);
+                self.shown_for(&demand).into_iter().for_each(|shown| _ = self.assume(shown));
+                let implied = self.implied(demand);
                 learn(variables, &atom.terms, if atom.is_negated { &[] } else { &implied });
             }
             &Condition::Compare {

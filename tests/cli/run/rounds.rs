@@ -45,3 +45,18 @@ fn a_round_sees_the_earlier_lines_that_it_is_linked_to() {
         project.go(&[]).exits(0).prints(&[made]);
     }
 }
+
+#[test]
+fn a_judge_is_shown_what_the_whole_ledger_knows() {
+    let rules = r#"
+        use std.grounded. permits("*", "*").
+        call read(source: text) tool "t". read("cv").
+        question safe(subject: text) -> "yes" | "no" tool "t" shows "known".
+        pub relation known(subject: text, name: text, text: text).
+        known(Place, "warning", V) :- claim{subject: Place, property: "warning", value: V}.
+        refuse(C, "unsafe") :- claim{id: C, property: "city", value: Place}, safe(Place, "no")."#;
+    let script = "case $row in *floods*) echo no;; *safe*) echo yes;; *) cat claim.json;; esac";
+    let project = scripted(&["cv", "news"], script).file("policy.dl", rules);
+    project.append(&json!({"type": "claim", "source": "news", "subject": "Bern", "property": "warning", "value": "floods"}));
+    project.go(&[]).exits(0).prints(&["2 calls made", "1 unsafe"]);
+}
