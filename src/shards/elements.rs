@@ -9,7 +9,7 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use super::row::{Role, Row};
-use super::{Plan, group_of};
+use super::{ELSEWHERE, Plan, group_of};
 use crate::Error;
 use crate::judge::leaves::subjects_around;
 use crate::log::{Claim, Log, Origin};
@@ -37,7 +37,7 @@ impl Plan {
         let own_elements: HashSet<String> =
             own_leaves.flat_map(|leaf| subjects_around(log, leaf)).map(String::from).collect();
         let elements = rows.iter().filter(|row| row.role == Role::Element).map(|row| row.text.clone());
-        let (elements, shards) = (HashSet::<_>::from_iter(elements), self.shards);
+        let (elements, shards) = (HashSet::<_>::from_iter(elements.chain([ELSEWHERE.into()])), self.shards);
         let is_own = move |subject: &str| {
             own_elements.contains(subject)
                 || (group_of(subject, shards) == shard && !elements.contains(subject))

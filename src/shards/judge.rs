@@ -2,15 +2,12 @@
 
 use hashbrown::HashSet;
 
-use super::Plan;
 use super::elements::check_elements;
 use super::row::{Lines, Role, Row};
+use super::{ELSEWHERE, Plan};
 use crate::judge::{MissingValue, with_proposals};
 use crate::log::{Claim, Log, Origin, Place};
 use crate::{Error, Evaluation, Policy};
-
-/// The subject of the claims that stand in for those of other shards.
-const ELSEWHERE: &str = "\u{e000}elsewhere";
 
 impl Plan {
     /// The verdicts of the shard's subjects, and what the report must hear of them.
@@ -39,7 +36,7 @@ impl Plan {
             _ => log.share.as_ref().is_some_and(|is_own| is_own(subject)),
         };
         summary.missing_values = missing_values(&judged, rows)?;
-        summary.missing_values.retain(|it| it.subject != ELSEWHERE && is_own(&it.subject));
+        summary.missing_values.retain(|it| is_own(&it.subject));
         let counts = Row::new(Role::Counts, serde_json::to_string(&summary).map_err(Error::input)?);
         let warnings = judged.warnings().into_iter().map(|it| Row::new(Role::Warning, lines.relocate(&it)));
         let reports = warnings.chain([counts]).collect();

@@ -31,6 +31,9 @@ use crate::{Error, Options, Policy};
 pub use report::{MOST_HASHED_EVENTS, MOST_REPORTS, log_sha256};
 pub use row::{Role, Row};
 
+/// The subject of the events that stand in for those of other shards. No shard owns it.
+const ELSEWHERE: &str = "\u{e000}elsewhere";
+
 /// What all stages of one run share.
 pub struct Plan {
     policy: Arc<Policy>,
@@ -46,6 +49,14 @@ impl Plan {
     /// Fails if sharding could change a verdict of this policy.
     pub fn new(policy: Arc<Policy>, shards: u32, options: Options) -> Result<Self, Error> {
         let locality = Locality::by_subject(&policy)?;
+        let unprompted = policy.evaluate(&[], &options)?;
+        if let Some(claim) = unprompted.log().claims.first() {
+            return Err(Error::input(format!(
+                "{}: this rule makes a claim from tables alone, so no event leads to its partition; judge the log \
+                 on one machine",
+                unprompted.log().locate(claim.place)
+            )));
+        }
         Ok(Self { policy, locality, shards: shards.max(1), options, contested: HashSet::new() })
     }
 

@@ -6,8 +6,8 @@ use datalog::symbols::{Sym, Symbols};
 use hashbrown::{HashMap, HashSet};
 use serde_json::json;
 
-use super::Plan;
 use super::row::{Lines, Role, Row, claim_of_key, copy_key};
+use super::{ELSEWHERE, Plan};
 use crate::import;
 use crate::judge::count_requests;
 use crate::log::{Answer, Claim, Log, Origin, Place, Request};
@@ -126,6 +126,7 @@ impl Plan {
         }
         if self.locality.reads_by_name {
             shards.extend(inputs().flat_map(|source| self.shards_of_subject(log.text(source))));
+            shards.extend(shards.is_empty().then(|| self.group_of("")));
         }
         for &shard in &*shards {
             routes.events.extend(lines_of(request).map(|place| (place, shard)));
@@ -178,6 +179,7 @@ fn stand_in(retried: &str) -> Row {
     let id = format!("\u{e000}retry of {retried}");
     Row::new(
         Role::Event,
-        json!({"type": "request", "id": id, "retry_of": retried, "expects": "data"}).to_string(),
+        json!({"type": "request", "id": id, "subject": ELSEWHERE, "retry_of": retried, "expects": "data"})
+            .to_string(),
     )
 }

@@ -336,9 +336,21 @@ fn a_rule_may_make_claims_only_from_what_its_subject_has() {
 fn a_claim_that_a_rule_makes_without_a_subject_stops_the_run() {
     let rules = r#"derived nobody(subject: text, property: text, value: text).
         nobody(X, "p", "v") :- request{subject: X}."#;
-    let line = json!({"type": "request", "id": "r", "inputs": [{"source": "s"}]}).to_string();
-    let error = sharded(&policy(rules), &[line], &Options::default(), 2).unwrap_err().to_string();
+    let judge = |events: &[Value]| {
+        sharded(&policy(rules), &Vec::from_iter(events.iter().map(Value::to_string)), &Options::default(), 2)
+    };
+    let error = judge(&[json!({"type": "request", "id": "r"})]).unwrap_err().to_string();
     assert!(error.starts_with("policy.dl:4: this rule made a claim without a subject"), "{error}");
+    let retried = [("r", ""), ("s", "r")]
+        .map(|(id, of)| json!({"type": "request", "id": id, "subject": "ada", "retry_of": of}));
+    assert_eq!(judge(&retried).unwrap().0.len(), 1);
+}
+
+#[test]
+fn a_claim_that_needs_no_event_is_refused() {
+    let rules = r#"derived absent(subject: text, property: text, value: text). input expected(subject: text).
+        expected("bob"). absent(X, "no_city", "yes") :- expected(X), not claim{subject: X, property: "city"}."#;
+    assert!(refusal(rules).unwrap().starts_with("policy.dl:4: this rule makes a claim from tables alone"));
 }
 
 #[test]
