@@ -104,12 +104,14 @@ impl Report {
         let (mut fresh, mut trials) = (Snapshot::default(), Vec::new());
         for scenario in &suite.scenarios {
             let mut section = stored.section(&scenario.name).map(str::to_owned);
+            let mut is_written_anew = false;
             if settings.selects(scenario) {
                 let start = Instant::now();
                 let outcome = match meet_expectations(suite, scenario, &policy, &settings.options) {
                     Ok(trial) => {
                         let now = tidied(&proofs::write(&trial, &is_tested));
                         let before = section.replace(now.clone());
+                        is_written_anew = true;
                         let outcome = match before {
                             _ if settings.updates => Outcome::Passed,
                             Some(before)
@@ -135,6 +137,8 @@ impl Report {
             } else {
                 self.skipped += 1;
             }
+            fresh.is_from_other_version |=
+                stored.is_from_other_version && section.is_some() && !is_written_anew;
             fresh.sections.extend(section.map(|section| (scenario.name.clone(), section)));
         }
         if self.cases.is_empty() {

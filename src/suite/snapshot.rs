@@ -50,11 +50,9 @@ impl Snapshot {
             self.sections.iter().map(|(name, text)| format!("{HEADING}{name}\n\n{text}")).collect();
         write_atomically(&Self::path(suite), |out| {
             let source = "verdicts and proofs, written by `groundrules test --update`";
-            writeln!(
-                out,
-                "---\ndescription: \"{source}\"\n{VERSION_LINE}\n---\n{}",
-                sections.join("\n").trim_end()
-            )
+            let version =
+                if self.is_from_other_version { String::new() } else { format!("{VERSION_LINE}\n") };
+            writeln!(out, "---\ndescription: \"{source}\"\n{version}---\n{}", sections.join("\n").trim_end())
         })
     }
 }

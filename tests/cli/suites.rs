@@ -123,6 +123,8 @@ fn a_snapshot_of_another_version_may_differ_only_in_what_packs_prove() {
         run_with("version: 0", "second is accepted", "second is unknown").exits(1);
         run_with("version: 0", "✓ embargoed(", "✓ other(").exits(i32::from(covers.is_empty()));
         run_with("version: 0", of_pack, "✓ other(").exits(0).prints(&["the packs' proofs have changed"]);
+        project.run(&["test", "tests", "--update", "--filter", "embargoed"]).exits(0);
+        project.run(&["test", "tests"]).exits(0);
         project.run(&["test", "tests", "--update"]).exits(0);
         assert_eq!(project.read(SNAPSHOT), snapshot);
     }
