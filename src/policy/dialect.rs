@@ -18,6 +18,7 @@ pub const DIALECT: Dialect = Dialect {
     ],
     packs: &[
         ("std.agreement", include_str!("../../rules/agreement.dl")),
+        ("std.appeals", include_str!("../../rules/appeals.dl")),
         ("std.cautious", include_str!("../../rules/cautious.dl")),
         ("std.completion", include_str!("../../rules/completion.dl")),
         ("std.cues.english", include_str!("../../rules/cues/english.dl")),
