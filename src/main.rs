@@ -1,6 +1,6 @@
 //! The `groundrules` command.
 
-/// Faster than the system allocator on large tables. Huge pages are off: they cost more than they save.
+/// Faster than the system allocator on large tables.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -14,13 +14,13 @@ use rayon::prelude::*;
 
 use super::misses::Misses;
 use super::pieces::Pieces;
+use super::positions::Positions;
 use super::proposals::Proposed;
 use super::search::{Places, Search};
 use super::sighting::{Sighted, Sighting, sight_quotes};
 use crate::log::document::Text;
 use crate::log::{Claim, Log, Request, Source};
 
-const NONE: u32 = u32::MAX;
 /// Below this many claims, waking other threads costs more than it saves.
 pub const FEW_CLAIMS: usize = 512;
 
@@ -46,9 +46,8 @@ pub struct Measured {
     pub(super) misses: Misses,
     pub(super) pieces: Pieces,
     pub search: Arc<Search>,
-    /// By symbol: the position of the claim, and of the request, with that id.
-    claims: Vec<u32>,
-    requests: Vec<u32>,
+    claims: Positions,
+    requests: Positions,
     sources: HashMap<(Sym, Sym), u32>,
     current_sources: HashMap<Sym, u32>,
     quotes: OnceLock<Matched>,
@@ -72,8 +71,8 @@ impl Measured {
         let sources = || log.sources.iter().zip(0..);
         let current = sources().filter(|(source, _)| source.is_current == Some(true));
         Self {
-            claims: positions(log.claims.iter().map(|claim| claim.id)),
-            requests: positions(log.requests.iter().map(|request| request.id)),
+            claims: Positions::of(log.claims.iter().map(|claim| claim.id)),
+            requests: Positions::of(log.requests.iter().map(|request| request.id)),
             sources: sources().map(|(source, at)| ((source.id, source.revision), at)).collect(),
             current_sources: current.map(|(source, at)| (source.id, at)).collect(),
             quotes: OnceLock::new(),
@@ -91,7 +90,7 @@ impl Measured {
     /// Where a claim stands in the log's list.
     #[inline]
     pub fn position(&self, claim: Sym) -> Option<usize> {
-        self.claims.get(claim.index()).filter(|&&at| at != NONE).map(|&at| at as usize)
+        self.claims.get(claim)
     }
 
     pub fn claim(&self, id: Sym) -> Option<&Claim> {
@@ -100,7 +99,7 @@ impl Measured {
 
     #[inline]
     pub fn request(&self, id: Sym) -> Option<&Request> {
-        self.log.requests.get(*self.requests.get(id.index())? as usize)
+        self.requests.get(id).map(|at| &self.log.requests[at])
     }
 
     pub fn source(&self, id: Sym, revision: Sym) -> Option<&Source> {
@@ -312,10 +311,4 @@ fn unfound(text: &Text) -> Sighted {
     unread.map_or(Ok((QuoteMatch { level: QuoteLevel::Absent, span: None, count: 0 }, None)), |unread| {
         Err(unread.cause)
     })
-}
-
-fn positions(ids: impl Iterator<Item = Sym> + Clone) -> Vec<u32> {
-    let mut positions = vec![NONE; ids.clone().map(|id| id.index() + 1).max().unwrap_or(0)];
-    ids.zip(0..).for_each(|(id, at)| positions[id.index()] = at);
-    positions
 }

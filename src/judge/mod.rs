@@ -21,6 +21,7 @@ pub mod misses;
 mod needs;
 pub mod passage;
 pub mod pieces;
+mod positions;
 mod proposals;
 mod query;
 mod reviews;

@@ -9,8 +9,10 @@ use crate::files::{spreadsheet_safe, write_atomically};
 use crate::judge::as_object;
 use crate::{Error, Evaluation, Verdict};
 
-const BATCH: usize = 2048;
+/// The batches that are under way stay in the cache until they are written.
+const BATCH: usize = 512;
 const BATCHES_AT_ONCE: usize = 16;
+const ROW_BYTES: usize = 600;
 
 const CSV_HEADER: &str = "claim,status,subject,property,value,quote,source,revision,request,outcome,origin,\
                           reasons,holds,needs,quote_match,value_match,start,end,count,fields,path,searched,\
@@ -100,7 +102,7 @@ impl RowFormat {
     }
 
     fn batch<'a>(self, verdicts: impl Iterator<Item = Verdict<'a>>, is_first: bool) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(1 << 20);
+        let mut bytes = Vec::with_capacity(BATCH * ROW_BYTES);
         if self == Self::Csv {
             let mut table = csv::Writer::from_writer(bytes);
             verdicts.into_iter().try_for_each(|verdict| write_csv_row(&mut table, &verdict))?;

@@ -12,10 +12,14 @@ use crate::certify::{Sheet, Wanted, group_named};
 use crate::failure::Failure;
 use crate::worker::run;
 
+/// Up to so many verdicts are written at once, which costs less than waking a thread for them later.
+const FEW_VERDICTS: usize = 100;
+
 #[pyclass(frozen, module = "groundrules._native")]
 pub struct Evaluation {
     judged: Arc<groundrules::Evaluation>,
     threads: usize,
+    few_verdicts: Option<String>,
     #[pyo3(get)]
     warnings: Vec<String>,
 }
@@ -28,12 +32,8 @@ impl Evaluation {
 
     #[pyo3(signature = (most = usize::MAX))]
     fn verdicts(&self, py: Python, most: usize) -> PyResult<String> {
-        self.read(py, move |judged| {
-            let mut array = serde_json::Serializer::new(Vec::new());
-            serde::Serializer::collect_seq(&mut array, judged.verdicts().take(most))
-                .map_err(Failure::unwritten)?;
-            String::from_utf8(array.into_inner()).map_err(Failure::unwritten)
-        })
+        let written = self.few_verdicts.clone().filter(|_| most >= self.judged.statuses().len());
+        written.map_or_else(|| self.read(py, move |judged| verdicts(judged, most)), Ok)
     }
 
     /// Each as its row, and its values with their quotes and without.
@@ -139,7 +139,9 @@ impl Evaluation {
         let bad_items =
             first.map(|first| format!("bad items were not judged: {count}, starting with {first}"));
         let warnings = judged.warnings().into_iter().chain(bad_items).collect();
-        Self { warnings, judged: Arc::new(judged), threads }
+        let few_verdicts =
+            (judged.statuses().len() <= FEW_VERDICTS).then(|| verdicts(&judged, FEW_VERDICTS).ok());
+        Self { warnings, few_verdicts: few_verdicts.flatten(), judged: Arc::new(judged), threads }
     }
 
     fn read<T: Send + 'static>(
@@ -154,6 +156,12 @@ impl Evaluation {
 
 pub fn json(value: &impl Serialize) -> Result<String, Failure> {
     serde_json::to_string(value).map_err(Failure::unwritten)
+}
+
+fn verdicts(judged: &groundrules::Evaluation, most: usize) -> Result<String, Failure> {
+    let mut array = serde_json::Serializer::new(Vec::new());
+    serde::Serializer::collect_seq(&mut array, judged.verdicts().take(most)).map_err(Failure::unwritten)?;
+    String::from_utf8(array.into_inner()).map_err(Failure::unwritten)
 }
 
 pub fn parquet(judged: &groundrules::Evaluation) -> Result<Vec<u8>, Failure> {

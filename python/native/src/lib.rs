@@ -13,6 +13,9 @@ use std::ffi::OsString;
 
 use pyo3::prelude::*;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyfunction]
 fn command_line(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| groundrules::command_line(arguments))
