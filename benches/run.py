@@ -7,6 +7,7 @@ Inputs, builds and the Python peers go to `target/bench`. An input that is there
 import argparse
 import json
 import os
+import shlex
 import statistics
 import subprocess
 import sys
@@ -26,6 +27,7 @@ OURS = ROOT / "target" / "release" / "groundrules"
 COMPILED_PEERS = WORK / "peers" / "release"
 PYTHON = WORK / "venv" / "bin" / "python"
 PYTHON_PEERS = ["duckdb", "gtrex", "pypdfium2"]
+VERDICTS = WORK / "verdicts.jsonl"
 MILLION = 1_000_000
 # gtrex would take minutes for a million claims, and its cost grows in step with them.
 GTREX_CLAIMS = 10_000
@@ -94,6 +96,8 @@ class Bench:
 
 
 def run_once(command: Command) -> Run:
+    # Replacing it would charge this run for the last one's output.
+    VERDICTS.unlink(missing_ok=True)
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=output)
@@ -122,7 +126,19 @@ def query(relation: str, rules: str, folder: Path, *flags: str) -> Command:
 
 
 def evaluate(log: Path, *flags: str | Path) -> Command:
-    return [OURS, "eval", log, "-o", WORK / "verdicts.jsonl", "--format", "json", *flags]
+    return [OURS, "eval", log, "-o", VERDICTS, "--format", "json", *flags]
+
+
+def run(folder: Path, rules: str | Path, calls: int) -> Command:
+    """On a copy of the folder's ledger. Spending all calls is no failure here."""
+    ledger = WORK / "ledger.jsonl"
+    flags = ["--rules", rules, "--config", folder / "groundrules.toml", "--max-calls", calls]
+    copy, command = ["cp", folder / "ledger.jsonl", ledger], [OURS, "run", ledger, *flags]
+    return [
+        "sh",
+        "-c",
+        f"{shlex.join(map(str, copy))} && {shlex.join(map(str, command))} 2>/dev/null; [ $? -le 1 ]",
+    ]
 
 
 def policy(bench: Bench) -> Iterator[Result]:
@@ -133,7 +149,7 @@ def policy(bench: Bench) -> Iterator[Result]:
         "ascent": [COMPILED_PEERS / "ascent", "totals", folder],
     }
     ours, *theirs = agree(bench.side_by_side(query("totals", "policy.dl", folder), *peers.values()))
-    for name, peer, most in zip(peers, theirs, [1, 0.5, None], strict=True):
+    for name, peer, most in zip(peers, theirs, [0.5, 0.5, None], strict=True):
         yield Result(
             f"`totals`, time against {name}", f"{ours}; {peer}", ours.seconds / peer.seconds, "×", most
         )
@@ -145,7 +161,7 @@ def recursion(bench: Bench) -> Iterator[Result]:
     for relation in ["reaches", "same_generation"]:
         peers = [[COMPILED_PEERS / name, relation, folder] for name in ["crepe", "ascent"]]
         ours, *theirs = agree(bench.side_by_side(query(relation, "graph.dl", folder, "--count"), *peers))
-        for name, peer, most in zip(["crepe", "ascent"], theirs, [1.25, None], strict=True):
+        for name, peer, most in zip(["crepe", "ascent"], theirs, [0.7, None], strict=True):
             ratio = ours.seconds / peer.seconds
             yield Result(f"`{relation}`, time against {name}", f"{ours}; {peer}", ratio, "×", most)
 
@@ -161,8 +177,8 @@ def logs(bench: Bench) -> Iterator[Result]:
     expect(int(peer.counts()) == 0.8 * GTREX_CLAIMS, "gtrex did not find just the honest quotes")
     rate = peer.seconds / GTREX_CLAIMS * MILLION / ours.seconds
     size = log.stat().st_size / (1 << 20)
-    yield Result("`eval`, rate against gtrex", f"{ours}; {peer} for {GTREX_CLAIMS:,}", rate, "×", least=150)
-    yield Result("`eval`, memory against the log", f"{ours}; {size:.0f} MiB", ours.mebibytes / size, "×", 2)
+    yield Result("`eval`, rate against gtrex", f"{ours}; {peer} for {GTREX_CLAIMS:,}", rate, "×", least=300)
+    yield Result("`eval`, memory against the log", f"{ours}; {size:.0f} MiB", ours.mebibytes / size, "×", 1.2)
     yield Result(
         "`explain`, time against `eval`", f"{explained}; {ours}", explained.seconds / ours.seconds, "×", 1
     )
@@ -211,9 +227,26 @@ def scaling(bench: Bench) -> Iterator[Result]:
         ("quotes of one to three words", 100_000, judged(workloads.short_quotes)),
         ("elided quotes with short pieces", 100_000, judged(workloads.short_pieces)),
         ("elided quotes with long gaps", 10_000, judged(workloads.long_gaps)),
+        (
+            "refused items under `std.extract`",
+            30_000,
+            lambda size: run(bench.input(workloads.refused_items, size), "std.extract", 3),
+        ),
+        (
+            "corrections under `std.memory`",
+            30_000,
+            lambda size: [
+                OURS,
+                "query",
+                "current",
+                bench.input(workloads.corrections, size, ".jsonl"),
+                "--rules",
+                "std.memory",
+            ],
+        ),
         ("ellipses in a quote", 10_000, judged(workloads.ellipses)),
         (
-            "rounds",
+            "rounds of a recursion",
             100_000,
             lambda size: query("from_zero", "graph.dl", bench.input(workloads.chain, size), "--count"),
         ),
@@ -222,6 +255,19 @@ def scaling(bench: Bench) -> Iterator[Result]:
         large, small = bench.side_by_side(command(size), command(size // 10))
         growth = max(large.seconds / small.seconds, large.mebibytes / small.mebibytes)
         yield Result(f"{size:,} {name} against a tenth", f"{large}; {small}", growth, "×", 12)
+
+
+def rounds(bench: Bench) -> Iterator[Result]:
+    folder, rules = bench.input(workloads.old_calls, 100_000), HERE / "rules" / "steps.dl"
+    many, one = bench.side_by_side(run(folder, rules, 100), run(folder, rules, 1))
+    expect(many.output.startswith("100 calls made"), "the run did not have all its rounds")
+    yield Result(
+        "`run` over 100,000 calls, 100 rounds against one",
+        f"{many}; {one}",
+        many.seconds / one.seconds,
+        "×",
+        2,
+    )
 
 
 def records(bench: Bench) -> Iterator[Result]:
@@ -248,7 +294,9 @@ def build() -> None:
 
 
 def main() -> int:
-    groups = {group.__name__: group for group in [policy, recursion, logs, records, documents, scaling]}
+    groups = {
+        group.__name__: group for group in [policy, recursion, logs, rounds, records, documents, scaling]
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=groups, action="append", help="run just this group")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each command (default: 3)")

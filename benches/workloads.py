@@ -4,6 +4,7 @@ import itertools
 import json
 import runpy
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from random import Random
 
@@ -12,6 +13,7 @@ Event = dict[str, object]
 CLAIMS_PER_SOURCE = 20
 QUOTE_WORDS = 12
 ROWS_PER_PAGE = 20
+START = datetime(2026, 1, 1, tzinfo=timezone.utc)
 
 
 def write_tsv(file: Path, header: str, rows: Iterable[Iterable[object]]) -> None:
@@ -184,6 +186,57 @@ def rivals(file: Path, claims: int) -> None:
 
     write_events(file, events())
     write_tsv(file.with_name("single_valued.tsv"), "property", [["cap"]])
+
+
+def corrections(file: Path, messages: int) -> None:
+    """One person moves again and again, and now and then takes it back. Model and guards both hear it."""
+    random = Random(0)
+
+    def events() -> Iterator[Event]:
+        for n in random.sample(range(messages), messages):
+            town, at = "".join(random.choices("aeikmnort", k=7)).title(), START + timedelta(minutes=n)
+            said = f"Actually, I live in {town} now."
+            text = [f"I no longer live in {town}.", "Please forget where I live.", *[said] * 8][n % 10]
+            message = {"kind": "conversation", "speaker": "ada", "at": at.isoformat(), "text": text}
+            yield {"type": "source", "id": (name := f"{random.getrandbits(64):x}"), **message}
+            if text == said:
+                claim = {"subject": "ada", "property": "home_town", "value": town, "quote": said}
+                yield {"type": "claim", "id": f"c{n}", "source": name, **claim}
+
+    write_events(file, events())
+
+
+def with_tool(folder: Path, script: str, events: Iterable[Event]) -> None:
+    """A ledger, and a tool `extractor` that runs `script` in a shell."""
+    folder.mkdir(parents=True)
+    (folder / "groundrules.toml").write_text(
+        f"tools.extractor.command = {json.dumps(['sh', '-c', script])}\n"
+    )
+    write_events(folder / "ledger.jsonl", events)
+
+
+def refused_items(folder: Path, items: int) -> None:
+    """The extractor always gives the same invented quotes."""
+    prose = Prose()
+    with_tool(folder, "cat reply.json", [source_of("note", prose.lines(2))])
+    (folder / "reply.json").write_text(
+        json.dumps([claim_of(n, prose.words(QUOTE_WORDS)) for n in range(items)])
+    )
+
+
+def old_calls(folder: Path, calls: int) -> None:
+    """Each earlier call gave one claim about a short source of its own."""
+    prose = Prose()
+
+    def events() -> Iterator[Event]:
+        for n in range(calls):
+            lines = prose.lines(4)
+            reply = [claim_of(0, prose.quote(lines, "exact"))]
+            yield source_of(f"doc{n}", lines)
+            yield {"type": "request", "id": f"req{n}", "inputs": [{"source": f"doc{n}"}]}
+            yield {"type": "receipt", "request": f"req{n}", "status": "succeeded", "reply": json.dumps(reply)}
+
+    with_tool(folder, "echo {}", events())
 
 
 def ellipses(file: Path, pieces: int) -> None:

@@ -2,7 +2,9 @@
 
 import json
 import os
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -84,6 +86,39 @@ def test_files_give_the_verdicts_of_one_machine(spark, command, tmp_path):
     assert saved.schema == result.verdicts.schema
     plain = sorted(map(as_row, groundrules.evaluate(paths).verdicts), key=lambda row: row["claim"])
     assert by_claim(saved) == plain
+
+
+def test_documents_tables_and_claims_that_rules_make_give_them_too(spark, tmp_path):
+    shutil.copy(Path(__file__).parents[2] / "fixtures" / "documents" / "paper.pdf", tmp_path)
+    rules = r"""
+        use std.grounded.
+        guard month(subject: text, property: text, value: text, quote: text, source: text, revision: text)
+            prevents "a missed date".
+        month(S, "month", V, Q, S, R) :-
+            source_text{source: S, revision: R, text: T}, captures(T, r"week of (May)", Q, V).
+        derived cities(subject: text, property: text, value: int).
+        cities(X, "cities", count { V : claim{subject: X, property: "city", value: V} }) :- claim{subject: X}.
+    """
+    tables = {"alias": [("spring", "yes", "May")], "date_order": [("*", "dmy")], "corroborated": [("job", 2)]}
+    events = [
+        *random_log(4, 60),
+        {"type": "source", "id": "paper", "path": "paper.pdf"},
+        claim(id="alias", source="paper", property="spring", value="yes", quote="the first week of May"),
+        source("A nurse since 03/04/2018."),
+        claim(id="date", property="since", value="2018-04-03", quote="since 03/04/2018"),
+        claim(id="alone", property="job", value="nurse", quote="A nurse"),
+    ]
+    path, policy = save(events, tmp_path / "log.jsonl"), groundrules.Policy(rules, FACTS | tables)
+    expected = policy.evaluate(path)
+    verdicts = {verdict["claim"]: verdict for verdict in expected.verdicts}
+    assert [verdicts[name]["status"] for name in ["alias", "date", "alone"]] == [
+        "accepted",
+        "accepted",
+        "unknown",
+    ]
+    assert verdicts["alias"]["match"]["page"] >= 1
+    assert expected.summary["origins"].keys() == {"guard", "derived"}
+    assert_same(on_spark(path, policy), expected)
 
 
 def test_a_table_of_events_gives_them_too_though_tasks_fail_and_are_retried(spark, tmp_path, monkeypatch):
