@@ -2,11 +2,12 @@
 //!
 //! It supposes that every quote is `absent`, and works out which rules could fire all the same.
 
-use datalog::check::{Atom, Condition, Expr, Kind, Literal, RelationId, Rule, Term};
+use datalog::check::{Atom, Condition, Expr, Kind, Literal, RelationId, Rule, Term, Var};
 use datalog::syntax::Diagnostic;
 use datalog::value::Value;
 
 use super::Rules;
+use super::trace::{constants, property_of};
 use crate::policy::dialect::{ACCEPT, HOLD, REFUSE};
 
 const LEVELS: [&str; 2] = ["quote_match", "current_match"];
@@ -26,16 +27,27 @@ pub fn lint(rules: Rules<'_>) -> impl Iterator<Item = Diagnostic> {
         let own = program.relations[head].rules.iter().map(|&id| &program.rules[id]);
         Vec::from_iter(own.filter(|rule| absent.is_measured(rule) && absent.could_fire(rule)))
     };
-    let is_caught = [REFUSE, HOLD].into_iter().any(|head| !telling(head).is_empty());
-    telling(ACCEPT).into_iter().filter(move |rule| !is_caught && program.is_users(rule.span)).map(|rule| {
-        Diagnostic::warning(
-            "absent_quote",
-            rule.span,
-            "this accepts a claim whose quote is not in its source",
-        )
-        .note(r#"its test of `quote_match` also passes the answer "absent""#)
-        .help(r#"list the answers that will do: `quote_match(C, M), M in ["exact", "normalized"]`"#)
-    })
+    // `None` stands for all properties.
+    let properties = move |rule: &Rule| constants(rule, property_of(rules, rule, None)?);
+    let objections = [REFUSE, HOLD].into_iter().flat_map(&telling);
+    let caught = objections.map(properties).collect::<Option<Vec<_>>>().map(|each| each.concat());
+    let is_caught = move |rule: &Rule| {
+        let covers = |caught: &Vec<Value>| {
+            properties(rule).is_some_and(|own| own.iter().all(|one| caught.contains(one)))
+        };
+        caught.as_ref().is_none_or(covers)
+    };
+    telling(ACCEPT).into_iter().filter(move |rule| !is_caught(rule) && program.is_users(rule.span)).map(
+        |rule| {
+            Diagnostic::warning(
+                "absent_quote",
+                rule.span,
+                "this accepts a claim whose quote is not in its source",
+            )
+            .note(r#"its test of `quote_match` also passes the answer "absent""#)
+            .help(r#"list the answers that will do: `quote_match(C, M), M in ["exact", "normalized"]`"#)
+        },
+    )
 }
 
 impl<'a> Supposition<'a> {
@@ -77,28 +89,47 @@ impl<'a> Supposition<'a> {
 
     /// Whether the answer `absent` gets past a question, and past all that the rule then asks of the answer.
     fn passes(&self, rule: &Rule, question: &Atom) -> bool {
-        let (absent, symbols) = (Value::text("absent", self.rules.symbols), self.rules.symbols);
-        let answer = match question.terms[1] {
-            Term::Var(answer) if !question.is_negated => answer,
-            term => return (term == Term::Any || term == Term::Const(absent)) != question.is_negated,
-        };
+        let absent = Value::text("absent", self.rules.symbols);
+        match question.terms[1] {
+            // What cannot be worked out here is taken for a sound test.
+            Term::Var(answer) if !question.is_negated => {
+                !rule.terms.contains(&Term::Var(answer))
+                    && self.holds(rule, (answer, absent), question) == Some(true)
+            }
+            term => (term == Term::Any || term == Term::Const(absent)) != question.is_negated,
+        }
+    }
+
+    /// Whether all that a rule asks of a variable holds for a value, if that can be told.
+    fn holds(&self, rule: &Rule, (variable, given): (Var, Value), question: &Atom) -> Option<bool> {
+        let Rules { program, symbols } = self.rules;
         let value = |expr: &Expr| match *expr {
             Expr::Const(value) => Some(value),
-            Expr::Var(variable) if variable == answer => Some(absent),
-            _ => None,
+            Expr::Var(other) => (other == variable).then_some(given),
+            Expr::Call(..) => None,
         };
-        let mut uses = rule.body.iter().filter(|literal| literal.condition.variables().contains(&answer));
-        // What cannot be worked out here is taken for a sound test.
-        !rule.terms.contains(&Term::Var(answer))
-            && uses.all(|literal| match &literal.condition {
-                Condition::Question(atom) => std::ptr::eq(atom, question),
-                Condition::Compare { left, comparison, right } => value(left)
-                    .zip(value(right))
-                    .is_some_and(|(a, b)| comparison.holds(a.compare(b, symbols))),
-                Condition::Member { item: Expr::Var(_), options, is_negated } => {
-                    options.iter().any(|option| value(option) == Some(absent)) != *is_negated
+        let mut uses = rule.body.iter().filter(|literal| literal.condition.variables().contains(&variable));
+        uses.try_fold(true, |all, literal| {
+            let holds = match &literal.condition {
+                Condition::Question(atom) if std::ptr::eq(atom, question) => true,
+                Condition::Compare { left, comparison, right } => {
+                    comparison.holds(value(left)?.compare(value(right)?, symbols))
                 }
-                _ => false,
-            })
+                Condition::Member { item: Expr::Var(_), options, is_negated } => {
+                    options.iter().any(|option| value(option) == Some(given)) != *is_negated
+                }
+                Condition::Row(test) if test.is_test && test.terms.len() == 1 => {
+                    let passes = |&id: &usize| match program.rules[id].terms[0] {
+                        Term::Var(inner) => self.holds(&program.rules[id], (inner, given), question),
+                        term => Some(term == Term::Any || term == Term::Const(given)),
+                    };
+                    let each: Option<Vec<bool>> =
+                        program.relations[test.relation].rules.iter().map(passes).collect();
+                    each?.contains(&true) != test.is_negated
+                }
+                _ => return None,
+            };
+            Some(all && holds)
+        })
     }
 }

@@ -5,7 +5,7 @@ mod contradiction;
 
 use words::nearest;
 
-use super::{Condition, Expr, Literal, Program, RelationId, Rule};
+use super::{Condition, Expr, Function, Literal, Program, RelationId, Rule};
 use crate::symbols::Symbols;
 use crate::syntax::ast::Comparison;
 use crate::syntax::{Diagnostic, Span};
@@ -92,12 +92,15 @@ fn used_once<'a>(ways: &'a [&Rule]) -> impl Iterator<Item = Diagnostic> + 'a {
 
 fn number_as_text(literal: &Literal, symbols: &Symbols) -> Option<Diagnostic> {
     let Condition::Compare { left, comparison, right } = &literal.condition else { return None };
-    let ((Expr::Var(_), Expr::Const(bound)) | (Expr::Const(bound), Expr::Var(_))) = (left, right) else {
-        return None;
-    };
-    let is_quoted_number = matches!(bound.datum(symbols), Datum::Text(text) if parse_number(&text).is_ok());
+    let is_quoted_number = |expr: &Expr| matches!(expr, Expr::Const(bound) if matches!(bound.datum(symbols), Datum::Text(text) if parse_number(&text).is_ok()));
     let is_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-    (is_order && is_quoted_number).then(|| {
+    // Other functions may give texts of one length, which are ordered as their numbers are.
+    let orders = |side: &Expr, other: &Expr| match side {
+        Expr::Var(_) | Expr::Call(Function::Fixed, _) => is_order && is_quoted_number(other),
+        Expr::Call(Function::Min | Function::Max, arguments) => arguments.iter().any(is_quoted_number),
+        _ => false,
+    };
+    (orders(left, right) || orders(right, left)).then(|| {
         Diagnostic::warning("number_as_text", literal.span, "this compares texts, not numbers")
             .note(r#"texts are ordered character by character, so "900" is greater than "1000""#)
             .help("read the number with `number(V, N)`, and compare `N` with a bound without quotes")
