@@ -24,7 +24,10 @@ pub fn source_id(call: &Relation, row: &Json, tool: &Tool) -> Result<Option<Stri
             call.name, tool.name
         )));
     }
-    Ok(Some(format!("{}:{}", call.name, row.get(&call.columns[0].name).to_text())))
+    // Another attempt gives another revision of the same source.
+    let naming = call.column_names().filter(|column| !["attempt", "retry_of"].contains(column));
+    let cells = Vec::from_iter(naming.map(|column| row.get(column).to_text()));
+    Ok(Some(format!("{}:{}", call.name, cells.join(":"))))
 }
 
 /// Its kind is the name of its call.

@@ -252,3 +252,13 @@ fn a_models_reply_cannot_become_a_source() {
     let project = project(&["a"], "command = ['cat']\nmodel = 'm'").file("policy.dl", FETCHING);
     project.go(&[]).exits(2).says(&["`page` expects a source, but the tool `t` is a model"]);
 }
+
+#[test]
+fn rows_that_differ_in_any_column_make_different_sources() {
+    let rules = r#"call page(url: text, number: int, attempt: int) tool "t" expects "source". page("a", 1, 1). page("a", 2, 1)."#;
+    let project = project(&[], "command = ['cat']").file("policy.dl", rules);
+    project.go(&[]).exits(0);
+    let mut ids = Vec::from_iter(project.events("source").iter().map(|source| source["id"].to_string()));
+    ids.sort();
+    assert_eq!(ids, [r#""page:a:1""#, r#""page:a:2""#]);
+}
