@@ -8,11 +8,12 @@
   name: groundrules check
   entry: groundrules check --deny-warnings
   language: system
-  files: \.(dl|csv|tsv|toml)$
+  # A deleted table is not among a commit's files.
+  always_run: true
   pass_filenames: false
 - id: groundrules-test
   name: groundrules test
   entry: groundrules test .
   language: system
-  files: \.(dl|csv|tsv|toml|snap|jsonl)$
+  always_run: true
   pass_filenames: false

@@ -1,5 +1,6 @@
 //! Reads `groundrules.toml`, in which a project names its rules, tables, sources and mapping once.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -35,25 +36,40 @@ pub struct Settings {
     /// The mapping.
     pub map: Option<PathBuf>,
     /// Only `run` reads these.
-    #[serde(skip_serializing, rename = "tools")]
-    _tools: IgnoredAny,
+    #[serde(skip_serializing)]
+    tools: BTreeMap<String, BTreeMap<String, IgnoredAny>>,
 }
 
 impl Settings {
     /// The name of the file.
     pub const FILE: &str = "groundrules.toml";
 
-    /// Those of the working folder, or else of the nearest folder above it that has any. Without one they are empty.
+    /// Those of the working folder, or else of the nearest folder above it that has any. A file with only tools has none.
     pub fn find() -> Result<Self, Error> {
         let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
-        let mut files =
+        let files =
             (0..depth).map(|up| PathBuf::from_iter(std::iter::repeat_n("..", up).chain([Self::FILE])));
-        files.find(|file| file.exists()).map_or_else(|| Ok(Self::default()), |file| Self::read(&file))
+        let mut all = files.filter(|file| file.exists()).map(|file| Self::read(&file));
+        all.find(|read| !read.as_ref().is_ok_and(Self::is_empty)).unwrap_or_else(|| Ok(Self::default()))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.rules.is_none() && self.facts.is_empty() && self.sources.is_none() && self.map.is_none()
     }
 
     /// Those of this file, whose folder its paths start from.
     pub fn read(file: &Path) -> Result<Self, Error> {
         let (written, folder): (Self, _) = (read_toml(file)?, file.parent().unwrap_or(file));
+        for (tool, keys) in &written.tools {
+            if let Some(key) =
+                ["rules", "facts", "sources", "map"].iter().find(|&&key| keys.contains_key(key))
+            {
+                let file = file.display();
+                return Err(Error::input(format!(
+                    "{file}: `{key}` stands under `[tools.{tool}]`; move it to the top"
+                )));
+            }
+        }
         let inside = |path: PathBuf| folder.join(path);
         let is_pack = |rules: &Path| rules.to_string_lossy().starts_with("std.");
         Ok(Self {

@@ -63,7 +63,8 @@ pub fn mapping_warnings(file: &Path) -> Result<Vec<String>, Error> {
         let constant = written.get_ref().as_str().filter(|constant| looks_like_a_path(part, constant))?;
         let (line, path) =
             (1 + text[..written.span().start].matches('\n').count(), constant.trim_start_matches('.'));
-        Some(format!(
+        let above = text.lines().take(line - 1).last().unwrap_or_default();
+        (!above.contains("allow(constant_as_path)")).then(|| format!(
             "warning[constant_as_path]: every `{part}` will be the very text `{constant}`\n --> {}:{line}\n  = help: to \
              read a member of that name, write `$.{path}`",
             file.display()

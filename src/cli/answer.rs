@@ -1,10 +1,14 @@
 //! `answer`: turns the filled rows of a sheet of questions into dated `answer` events.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use groundrules::review::{FilledSheet, Recorded, Reviewer};
 use same_file::is_same_file;
+use serde::de::IgnoredAny;
 use words::{counted, listed};
 
 use super::args::{Shared, input};
@@ -14,8 +18,8 @@ use super::{Exit, Failure, output};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  groundrules answer questions.csv log.jsonl --by ada > answers.jsonl
-  groundrules answer questions.csv ledger.jsonl --by ada --ledger")]
+  groundrules answer questions.csv log.jsonl --by ada --ledger
+  groundrules answer questions.csv requests.jsonl results.jsonl --by ada --ledger answers.jsonl")]
 pub struct Answer {
     /// The questions, with `answer` filled in; `-` is standard input
     file: PathBuf,
@@ -43,7 +47,7 @@ impl Answer {
     pub fn run(mut self) -> Result<Exit, Failure> {
         let sheet = FilledSheet::read(&input(&self.file), &self.shared.options()?)?;
         self.signature.take_name(&sheet.reviewers);
-        let (mut reviewer, logs) = self.signature.reviewer(&self.logs)?;
+        let (mut reviewer, logs) = self.signature.reviewer(&self.logs, &self.shared)?;
         let evaluation = self.shared.judge(&logs)?;
         let recorded = reviewer.record(&evaluation, &sheet.answers)?;
         self.signature.hand_over(&recorded)?;
@@ -58,6 +62,9 @@ impl Answer {
             (sheet.empty_rows > 0).then(|| format!("{} left empty", counted(sheet.empty_rows, "row"))),
         );
         output::note(parts.join(", "));
+        if let Some(ledger) = logs.get(self.logs.len()).filter(|_| !self.logs.is_empty()) {
+            output::note(format!("name {} as a log from now on", output::shell_word(ledger)));
+        }
         Ok(Exit::after(evaluation.database()))
     }
 }
@@ -78,7 +85,7 @@ impl Signature {
     }
 
     /// Locks the ledger, if there is one, and gives all logs to read: the ledger is among them.
-    pub fn reviewer(&self, logs: &[PathBuf]) -> Result<(Reviewer, Vec<PathBuf>), Failure> {
+    pub fn reviewer(&self, logs: &[PathBuf], shared: &Shared) -> Result<(Reviewer, Vec<PathBuf>), Failure> {
         let by = self.by.as_ref().ok_or_else(|| Failure::new("say who gives the answers: `--by NAME`"))?;
         let reviewer = Reviewer::named(by)?;
         let path = match (&self.ledger, logs) {
@@ -87,6 +94,17 @@ impl Signature {
             (Some(None), [only]) if only.is_file() => only,
             (Some(None), _) => return Err(Failure::new("say which file is the ledger: `--ledger FILE`")),
         };
+        if shared.log.against.is_some() {
+            return Err(Failure::new(
+                "with `--against` no file can hold answers; make a log of the records with `import`, and name that",
+            ));
+        }
+        if is_plain_row(&first_names(path)) && shared.log.map.is_none() && shared.settings()?.map.is_none() {
+            let path = path.display();
+            return Err(Failure::new(format!(
+                "`{path}` has plain rows; give answers a file of their own: `--ledger FILE`"
+            )));
+        }
         let reviewer = reviewer.writing_to(path, output::warning)?;
         let others = logs.iter().filter(|log| !is_same_file(log, path).unwrap_or_default());
         Ok((reviewer, others.chain([path]).cloned().collect()))
@@ -104,4 +122,23 @@ impl Signature {
             output::print(|out| out.write_all(recorded.events.as_bytes()))
         }
     }
+}
+
+/// Whether a file starts with one of our own events.
+pub fn is_own_log(path: &Path) -> bool {
+    first_names(path).contains_key("type")
+}
+
+/// An event beside such a row would make it a bad line.
+fn is_plain_row(names: &Names) -> bool {
+    !names.contains_key("type") && names.keys().any(|name| name.eq_ignore_ascii_case("value"))
+}
+
+type Names = BTreeMap<String, IgnoredAny>;
+
+/// The members of a file's first line, if that is a JSON object.
+fn first_names(path: &Path) -> Names {
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    let line = file.and_then(|file| BufReader::new(file).lines().next()?.ok()).unwrap_or_default();
+    serde_json::from_str(line.trim_start_matches('\u{feff}')).unwrap_or_default()
 }

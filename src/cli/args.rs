@@ -139,6 +139,16 @@ impl LogArgs {
         let options = self.map.as_ref().or(settings.map.as_ref()).into_iter().fold(options, Options::map);
         Ok(self.encoding.as_deref().into_iter().try_fold(options, Options::encoding)?)
     }
+
+    pub fn flags(&self) -> String {
+        let mut flags = String::from_iter(self.from.map(|format| flag("from", <&str>::from(format))));
+        flags.extend(self.sources.iter().map(|path| flag("sources", path)));
+        flags.extend(self.against.iter().map(|path| flag("against", path)));
+        flags.extend(self.map.iter().map(|path| flag("map", path)));
+        flags.extend(self.encoding.iter().map(|name| flag("encoding", name)));
+        flags.extend(self.keep_going.then_some(" --keep-going"));
+        flags
+    }
 }
 
 impl Shared {
@@ -188,6 +198,7 @@ impl Shared {
         work: impl FnOnce(Database) -> Result<T, groundrules::Error>,
     ) -> Result<T, Failure> {
         let (options, policy) = (self.options()?, self.policy()?);
+        self.warn_of_other_projects(logs)?;
         if let count @ 1.. = policy.warnings().len() {
             let (count, rules) = (counted(count, "warning"), output::shell_word(self.rules()?));
             output::warning(format!("the rules have {count}; `groundrules check {rules}` shows more"));
@@ -202,21 +213,37 @@ impl Shared {
 
     /// The flags as they were given, each after a space, for a command to type next.
     pub fn flags(&self) -> String {
-        let (PolicyArgs { rules, facts, max_rows }, LogArgs { from, sources, map, encoding, keep_going, .. }) =
-            (&self.policy, &self.log);
-        let flag = |name: &str, value: &dyn AsRef<Path>| format!(" --{name} {}", output::shell_word(value));
+        self.policy_flags() + &self.log.flags()
+    }
+
+    /// Those of them that a log of our own still needs.
+    pub fn policy_flags(&self) -> String {
+        let PolicyArgs { rules, facts, max_rows } = &self.policy;
         let mut flags = String::from_iter(self.config.file.iter().map(|path| flag("config", path)));
         flags.extend(rules.iter().map(|path| flag("rules", path)));
         flags.extend(facts.iter().map(|path| flag("facts", path)));
-        flags.extend(max_rows.map(|rows| flag("max-rows", &rows.to_string())));
-        flags.extend(from.map(|format| flag("from", &<&str>::from(format))));
-        flags.extend(sources.iter().map(|path| flag("sources", path)));
-        flags.extend(self.log.against.iter().map(|path| flag("against", path)));
-        flags.extend(map.iter().map(|path| flag("map", path)));
-        flags.extend(encoding.iter().map(|name| flag("encoding", name)));
-        flags.extend(keep_going.then_some(" --keep-going"));
+        flags.extend(max_rows.map(|rows| flag("max-rows", rows.to_string())));
         flags
     }
+
+    /// The default rules accept more than a project's, so a log's own project must not be passed over in silence.
+    fn warn_of_other_projects(&self, logs: &[PathBuf]) -> Result<(), Failure> {
+        if self.policy.rules.is_none() && self.config.file.is_none() && self.config.read()?.rules.is_none() {
+            let mut beside = logs.iter().map(|log| log.with_file_name(Settings::FILE));
+            if let Some(file) = beside.find(|file| Settings::read(file).is_ok_and(|it| it.rules.is_some())) {
+                output::warning(format!(
+                    "the rules are {}; for those of the log's project, add{}",
+                    Policy::STANDARD,
+                    flag("config", file)
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn flag(name: &str, value: impl AsRef<Path>) -> String {
+    format!(" --{name} {}", output::shell_word(value))
 }
 
 /// It draws only on a terminal, and clears itself when dropped.

@@ -8,7 +8,7 @@ use groundrules::review::{Question, save_sheet, write_sheet};
 use groundrules::{Evaluation, Status};
 use words::counted;
 
-use super::answer::Signature;
+use super::answer::{Signature, is_own_log};
 use super::args::Shared;
 use super::{Exit, Failure, interview, output};
 
@@ -44,7 +44,7 @@ impl Ask {
                     "`--interactive` reads keys from standard input, so name the log's file",
                 ));
             }
-            let (mut reviewer, logs) = signature.reviewer(&self.logs)?;
+            let (mut reviewer, logs) = signature.reviewer(&self.logs, &self.shared)?;
             let evaluation = self.shared.judge(&logs)?;
             let exit = Exit::after(evaluation.database());
             return interview::hold(evaluation, &mut reviewer, signature).map(|()| exit);
@@ -75,12 +75,21 @@ impl Ask {
             output::note(format!("no answer settles {others}; `groundrules explain` says what would"));
         }
         if let Some(path) = self.output.as_ref().filter(|_| !questions.is_empty()) {
-            let words: Vec<_> = [path].into_iter().chain(&self.logs).map(output::shell_word).collect();
-            let (words, flags) = (words.join(" "), self.shared.flags());
-            let keep = if self.logs.len() == 1 { "--ledger" } else { "> answers.jsonl" };
-            output::note(format!(
-                "fill in `answer`, and then: groundrules answer {words}{flags} --by NAME {keep}"
-            ));
+            output::note(format!("fill in `answer`, and then: {}", self.way_to_answer(path)));
         }
+    }
+
+    /// It always appends, since a later round must not replace the answers of an earlier one.
+    fn way_to_answer(&self, sheet: &Path) -> String {
+        let (sheet, shared) = (output::shell_word(sheet), &self.shared);
+        let logs = Vec::from_iter(self.logs.iter().map(output::shell_word)).join(" ");
+        if shared.log.against.is_some() {
+            let (reading, rules) = (shared.log.flags(), shared.policy_flags());
+            return format!(
+                "groundrules import {logs}{reading} -o NEW_LOG && groundrules answer {sheet} NEW_LOG{rules} --by NAME --ledger"
+            );
+        }
+        let ledger = if matches!(&self.logs[..], [only] if is_own_log(only)) { "" } else { " answers.jsonl" };
+        format!("groundrules answer {sheet} {logs}{} --by NAME --ledger{ledger}", shared.flags())
     }
 }

@@ -50,6 +50,11 @@ impl Check {
         }
         let policy = self.policy.load(&settings, &Options::default())?;
         let mut warnings = policy.warnings();
+        if !settings.facts.is_empty() {
+            // With a project's tables at hand, one that is missing shows without any log.
+            let of_tables = policy.evaluate(&[], &Options::default())?.warnings();
+            warnings.extend(of_tables.iter().map(|warning| format!("warning: {warning}")));
+        }
         if let Some(map) = self.map.as_ref().or(settings.map.as_ref()) {
             // Reading no log at all shows the errors in a mapping.
             policy.open(&[], &Options::default().map(map))?;

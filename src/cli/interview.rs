@@ -78,6 +78,9 @@ fn describe(question: &Question) -> Page {
     let (mut page, claims) = (Page::default(), counted(question.claims.len(), "claim"));
     page.line(0, [paint(DIM, format!("{}, {}, for {claims}", question.name, question.cause))]);
     page.line(0, [paint(STRONG, with_marked_breaks(&question.words))]);
+    if !question.holds.is_empty() {
+        page.text(2, format!("held: {}", question.holds.join(", ")));
+    }
     for (name, text) in &question.key {
         page.line(2, [paint(DIM, format!("{name}: {}", shortened(&with_marked_breaks(text), 100)))]);
     }

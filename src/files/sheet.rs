@@ -8,6 +8,7 @@ use words::{printable, shortened};
 
 use super::fault::Fault;
 use super::stream::{Stream, open_stream};
+use super::table::name_and_extension;
 use super::write::{spreadsheet_safe, write_atomically};
 use crate::Error;
 use crate::limits::{MIB, RECORD_BYTES};
@@ -35,6 +36,9 @@ pub fn write_for_excel(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
+    if name_and_extension(path).is_some_and(|(_, extension)| ["xlsx", "xls", "ods"].contains(&&*extension)) {
+        return Err(Error::input(format!("a sheet is CSV, so `{}` should end in `.csv`", path.display())));
+    }
     write_atomically(path, |out| {
         let mut text = Vec::new();
         write(&mut text)?;

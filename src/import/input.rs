@@ -92,13 +92,15 @@ impl Input {
             None | Some(Format::Rows | Format::Langfuse) if ["csv", "tsv"].contains(&extension.as_str()) => {
                 true
             }
-            Some(Format::Rows) => !is_json && !extension.contains("json"),
+            Some(Format::Rows) => !mapping.takes_bare_records && !is_json && !extension.contains("json"),
             None => !is_json && !extension.contains("json") && names_all(&head, &columns),
             Some(_) => false,
         };
         refuse_other_files(&head)?;
         if !is_table {
-            return Ok(Box::new(Blocks::new(stream).map(|block| block.map(Chunk::Json))));
+            let mut blocks = Blocks::new(stream);
+            blocks.keeps_lists = mapping.takes_bare_records;
+            return Ok(Box::new(blocks.map(|block| block.map(Chunk::Json))));
         }
         let headers: &[&[&str]] = if mapping.describes_rows {
             &[&columns]
@@ -160,7 +162,9 @@ fn refuse_other_files(head: &[u8]) -> Result<(), Fault> {
         [b'P', b'A', b'R', b'1', ..] => {
             Err(Fault::whole("this is a Parquet file; save it as CSV or JSON Lines"))
         }
-        [b'%', b'P', b'D', b'F', ..] => Err(Fault::whole("this is a PDF, not a log")),
+        [b'%', b'P', b'D', b'F', ..] => {
+            Err(Fault::whole("this is a PDF, not a log; name a source with `--against` or `--sources`"))
+        }
         [1..=127, 0, 1..=127, 0, ..] => {
             Err(Fault::whole("this looks like UTF-16; pass `--encoding utf-16le`"))
         }

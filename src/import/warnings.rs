@@ -7,6 +7,7 @@ use words::{counted, listed};
 
 use super::mapping::{suggested_marks, suggestion, unjudged};
 use crate::log::members::excerpt;
+use crate::log::reply::is_boolean;
 use crate::log::{Log, Outcome, Place};
 
 /// How many malformed replies are looked at for one that a mapping would read.
@@ -31,6 +32,7 @@ impl Notes {
         let mut warnings: Vec<_> = of_lines(self.remarks, log)
             .chain(of_absent_texts(&self.unfound_sources, log))
             .chain(of_unread_pages(log))
+            .chain(of_unquoted_records(log))
             .chain(of_unfit_replies(log, self.has_reply_mapping, self.knows_documents))
             .collect();
         if warnings.is_empty() {
@@ -77,6 +79,17 @@ fn of_unread_pages(log: &Log) -> Option<String> {
     Some(match partly_read.count() {
         0 => format!("the source `{id}` was not read in full: {unread}"),
         more => format!("{} were not read in full; in `{id}`, {unread}", counted(more + 1, "source")),
+    })
+}
+
+fn of_unquoted_records(log: &Log) -> Option<String> {
+    let mut leaves = log
+        .claims
+        .iter()
+        .filter(|claim| !claim.path.is_empty() && !is_boolean(log.text(claim.value)))
+        .peekable();
+    (leaves.peek().is_some() && leaves.all(|leaf| leaf.quote.is_empty() && !leaf.is_searched)).then(|| {
+        r#"no value of the records has a quote; `quote = "$"` under `[reply]` looks for them in the source"#.into()
     })
 }
 

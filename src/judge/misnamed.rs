@@ -59,7 +59,12 @@ fn warning(name: &str, listed: &Listed, claimed: &HashSet<&str>) -> Option<Strin
         let spelt = spelling(claimed);
         let meant = match listed.get(&spelt) {
             Some(alike) => alike.last().filter(|_| !alike.contains(claimed)),
-            None => unclaimed.iter().find(|(other, _)| is_one_slip(other, &spelt)).map(|&(_, one)| one),
+            None => {
+                let is_meant = |(other, one): &&(&String, &String)| {
+                    is_one_slip(other, &spelt) || lacks_prefix(one, claimed)
+                };
+                unclaimed.iter().find(is_meant).map(|&(_, one)| one)
+            }
         };
         Some((meant?, claimed))
     });
@@ -71,6 +76,11 @@ fn warning(name: &str, listed: &Listed, claimed: &HashSet<&str>) -> Option<Strin
 /// `Liability cap` and `liability_cap` have the same.
 fn spelling(property: &str) -> String {
     property.nfkc().flat_map(char::to_lowercase).filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// As `amount` does for the `lines.amount` of a record.
+fn lacks_prefix(listed: &str, claimed: &str) -> bool {
+    claimed.strip_suffix(listed).is_some_and(|prefix| prefix.ends_with('.'))
 }
 
 /// Short names, and names such as `party1` and `party2`, differ by one letter on purpose.

@@ -1,5 +1,6 @@
 //! An open question, as it is put to a person.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use datalog::value::Value;
@@ -8,9 +9,9 @@ use words::{listed, on_one_line, shortened};
 
 use super::key::QuestionKey;
 use super::open::{OpenQuestion, open_questions};
+use crate::judge::as_object;
 use crate::judge::passage::Passage;
 use crate::judge::pieces::ends_of;
-use crate::judge::{Database, as_object};
 use crate::{Error, Evaluation};
 
 /// A question that holds claims or calls back.
@@ -32,6 +33,8 @@ pub struct Question {
     pub cause: &'static str,
     /// The ids of the claims that need it. There are none if only a call does.
     pub claims: Vec<String>,
+    /// What holds those claims back, or may, such as `does_not_add_up`.
+    pub holds: Vec<String>,
     /// The place in the source that it is about.
     pub passage: Option<Excerpt>,
     #[serde(skip)]
@@ -61,7 +64,7 @@ pub struct Excerpt {
 impl Evaluation {
     /// The open questions that an answer can settle, as `ask` lists them. Those that most claims need come first.
     pub fn questions(&self) -> Result<Vec<Question>, Error> {
-        Ok(open_questions(self)?.iter().map(|open| Question::of(open, self.database())).collect())
+        Ok(open_questions(self)?.iter().map(|open| Question::of(open, self)).collect())
     }
 
     /// This evaluation, had everybody given this answer. Only what depends on it is evaluated again.
@@ -80,8 +83,9 @@ pub fn unlisted(answer: &str, allowed: &[String]) -> String {
 }
 
 impl Question {
-    fn of(open: &OpenQuestion, database: &Database) -> Self {
-        let (asked, log) = (open.question.clone(), database.log());
+    fn of(open: &OpenQuestion, evaluation: &Evaluation) -> Self {
+        let (asked, database, log) = (open.question.clone(), evaluation.database(), evaluation.log());
+        let holds = BTreeSet::from_iter(open.claims.iter().flat_map(|&claim| evaluation.holds(claim)));
         let declared = asked.declared(database);
         Self {
             id: asked.id(database),
@@ -91,6 +95,7 @@ impl Question {
             allowed: declared.answers().to_vec(),
             cause: open.cause,
             claims: open.claims.iter().map(|&claim| log.text(log.claims[claim].id).to_owned()).collect(),
+            holds: holds.into_iter().map(str::to_owned).collect(),
             passage: open.passage(database).map(|passage| Excerpt::of(&passage)),
             asked,
         }

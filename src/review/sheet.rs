@@ -14,7 +14,7 @@ use super::{Answer, Question};
 use crate::files::{Delimited, Fault, Json, SavedSheet, Stream, sheet_text, unmarked, write_for_excel};
 use crate::{Error, Input, Options};
 
-const HEADER: [&str; 15] = [
+const HEADER: [&str; 16] = [
     "id",
     "question",
     "passage",
@@ -30,6 +30,7 @@ const HEADER: [&str; 15] = [
     "corrected_quote",
     "document",
     "page",
+    "holds",
 ];
 const READ: [&str; 6] = ["id", "answer", "reason", "correction", "corrected_quote", "reviewer"];
 
@@ -50,7 +51,7 @@ pub struct FilledSheet {
 
 /// Writes questions as the CSV that `ask` prints.
 pub fn write_sheet(questions: &[Question], out: &mut dyn Write) -> io::Result<()> {
-    let row = |Question { id, name, key, words, allowed, cause, claims, passage, .. }: &Question| {
+    let row = |Question { id, name, key, words, allowed, cause, claims, holds, passage, .. }: &Question| {
         let ids = claims.iter().take(MOST_CLAIMS).map(String::as_str);
         let ids: Vec<&str> = ids.chain((claims.len() > MOST_CLAIMS).then_some("…")).collect();
         let cells: [&str; HEADER.len()] = [
@@ -73,6 +74,7 @@ pub fn write_sheet(questions: &[Question], out: &mut dyn Write) -> io::Result<()
                 .and_then(|passage| passage.page)
                 .map(|page| page.to_string())
                 .unwrap_or_default(),
+            &holds.join("; "),
         ];
         cells.map(str::to_owned)
     };

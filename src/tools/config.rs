@@ -95,7 +95,7 @@ impl Tools {
         self.tools.get(name).ok_or_else(|| {
             let hint = match nearest(name, self.tools.keys().map(String::as_str)) {
                 Some(near) => format!("it has `{near}`"),
-                None => format!("add `[tools.{name}]` with a `command`, or a `url` and a `model`"),
+                None => format!("add `[tools.{name}]` with a `command`, or a `url` and a `model`, or name another file with `--config`"),
             };
             format!("`{}` sets no tool `{name}`; {hint}", self.path.display())
         })

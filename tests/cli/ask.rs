@@ -60,7 +60,7 @@ fn each_question_is_a_row_and_those_that_settle_most_come_first() {
     let rows = filled(&project(), &[]);
     assert_eq!(
         rows[0].join(" "),
-        "id question passage allowed answer reason settles claims name key cause correction corrected_quote document page"
+        "id question passage allowed answer reason settles claims name key cause correction corrected_quote document page holds"
     );
     assert_eq!(
         rows[1][1..9],
@@ -245,4 +245,30 @@ fn a_line_break_in_a_value_shows_in_its_question() {
     let log = project.read("log.jsonl") + &claim("e", "code", "007,\nonce", "007, once").to_string();
     project.write("log.jsonl", log);
     assert!(filled(&project, &[]).iter().any(|row| row[1].contains("“007, ⏎ once”")));
+}
+
+#[test]
+fn the_hint_keeps_plain_rows_whole_and_the_answers_of_every_round() {
+    let rows = ["code", "city"]
+        .map(|name| json!({"property": name, "value": "x", "quote": "x", "source_text": "x y"}));
+    let rows = crate::support::lines(&rows);
+    let project = Project::new().file("rows.jsonl", &rows).file("policy.dl", POLICY);
+    let follow_hint = |logs: &[&str]| {
+        let asked = run(&project, &[&["ask", "-o", "q.csv"], logs].concat()).exits(0);
+        project.write("q.csv", project.read("q.csv").replacen("rejected,,", "rejected,rejected,", 1));
+        run(&project, &["answer", "q.csv", "rows.jsonl", "--by", "ada", "--ledger"])
+            .exits(2)
+            .says(&["plain rows"]);
+        let (_, hint) = asked.stderr.split_once("and then: groundrules ").unwrap();
+        project.run(&Vec::from_iter(hint.split_whitespace())).exits(0)
+    };
+    follow_hint(&["rows.jsonl"]).says(&["name answers.jsonl as a log"]);
+    follow_hint(&["rows.jsonl", "answers.jsonl"]);
+    assert_eq!(project.read("rows.jsonl"), rows);
+    run(&project, &["eval", "rows.jsonl", "answers.jsonl"]).prints(&["2 rejected_in_review"]);
+}
+
+#[test]
+fn a_sheet_is_not_written_under_the_name_of_a_workbook() {
+    run(&project(), &["ask", "log.jsonl", "-o", "q.xlsx"]).exits(2).says(&["should end in `.csv`"]);
 }

@@ -116,3 +116,33 @@ fn tables_that_a_flag_puts_out_of_use_are_named() {
     run(&[]).says(&["`--facts` overrides groundrules.toml; add `--facts tables` to keep its tables"]);
     assert_eq!(run(&["--facts", "./tables"]).stderr, "");
 }
+
+#[test]
+fn a_projects_rules_are_not_lost_in_silence() {
+    let tool = "[tools.x]\ncommand = ['true']\n";
+    let project = started().file("below/groundrules.toml", tool);
+    let below =
+        Run::of(project.command().current_dir(project.path("below")).args(["eval", "../log.jsonl"]), b"");
+    below.exits(0).prints(&["4 accepted"]);
+    let log = project.path("log.jsonl");
+    Project::new()
+        .run(&["eval", log.to_str().unwrap()])
+        .says(&["for those of the log's project, add --config"]);
+    project.write("groundrules.toml", format!("{tool}rules = 'policy.dl'"));
+    project.run(&["eval", "log.jsonl"]).exits(2).says(&["`rules` stands under `[tools.x]`"]);
+}
+
+#[test]
+fn check_sees_that_a_project_lacks_a_table() {
+    let project = started();
+    project.run(&["check", "--deny-warnings"]).exits(0);
+    let more = r#"input banned(name: text). refuse(C, "banned") :- claim{id: C, subject: S}, banned(S)."#;
+    project.write("policy.dl", project.read("policy.dl") + more);
+    project.run(&["check", "--deny-warnings"]).exits(1).says(&["no fact or table fills `input banned`"]);
+}
+
+#[test]
+fn a_mapping_may_say_that_its_constant_is_meant() {
+    let project = started().file("map.toml", "[reply]\n# allow(constant_as_path)\nsubject = 'patient_id'");
+    project.run(&["check", "--map", "map.toml", "--deny-warnings"]).exits(0);
+}

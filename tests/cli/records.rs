@@ -274,3 +274,45 @@ fn a_record_in_a_code_fence_is_not_taken_for_a_table() {
     let project = Project::new().file("a.json", "```json\n{\"city\": \"Bern\"}\n```\n").file("a.txt", "Bern");
     project.run(&["eval", "a.json", "--against", "a.txt"]).exits(2).says(&["a.json:1"]);
 }
+
+#[test]
+fn a_list_is_one_record_whose_elements_must_keep_to_their_rows() {
+    let lines = |saw| json!([{"name": "Hammer", "amount": 20}, {"name": "Saw", "amount": saw}]);
+    let project = Project::new().file("a.json", format!("{:#}", lines(20))).file("inv.txt", INVOICE);
+    let run = project.run(&["eval", "a.json", "--against", "inv.txt"]).exits(0);
+    run.prints(&["1 record", "/1/amount = 20 is refused: value_in_other_row"]);
+    project.write("b.jsonl", format!("{}\n{}\n", lines(20), lines(35)));
+    project.run(&["eval", "b.jsonl", "--against", "inv.txt"]).exits(0).prints(&["2 records", "7 accepted"]);
+    project.run(&["explain", "/1/amont", "a.json", "--against", "inv.txt"]).says(&["are `/1/amount`"]);
+    project.run(&["eval", "inv.txt", "--against", "a.json"]).exits(2).says(&["inv.txt:1"]);
+}
+
+#[test]
+fn answers_about_a_record_go_to_a_log_and_never_into_the_record() {
+    let record = json!({"lines": [{"name": "Hammer", "amount": 20}], "total": 55}).to_string();
+    let rules = r#"use std.grounded. permits("*", "*"). adds_up("lines.amount", "total")."#;
+    let project = Project::new().file("a.json", &record).file("inv.txt", INVOICE).file("p.dl", rules);
+    let run = |command: &str| project.run(&Vec::from_iter(command.split(' ')));
+    let (import, answer) = (
+        "import a.json --against inv.txt -o NEW_LOG",
+        "answer q.csv NEW_LOG --rules p.dl --by NAME --ledger",
+    );
+    run("ask a.json --against inv.txt --rules p.dl -o q.csv").says(&[import, answer]);
+    let sheet = project.read("q.csv");
+    assert!(sheet.lines().skip(1).all(|row| row.ends_with(",does_not_add_up")), "{sheet}");
+    project.write("q.csv", sheet.replace("rejected,,", "rejected,approved,"));
+    run("answer q.csv a.json --against inv.txt --rules p.dl --by ada --ledger").exits(2).says(&["`import`"]);
+    assert_eq!(project.read("a.json"), record);
+    run(import).exits(0);
+    run(answer).exits(0);
+    run("eval NEW_LOG --rules p.dl").prints(&["3 accepted"]);
+}
+
+#[test]
+fn a_forgotten_prefix_and_a_forgotten_search_get_warnings() {
+    let project = record(json!({"lines": [{"amount": 20}]}), "").file("reviewed.csv", "property\namount\n");
+    project.run(&[&["eval", "--facts", "reviewed.csv"], &MAPPED[..]].concat()).says(&[
+        "`reviewed` lists `amount`, which does not match the claims' `lines.amount`",
+        "no value of the records has a quote",
+    ]);
+}

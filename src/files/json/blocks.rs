@@ -25,6 +25,7 @@ pub struct Block {
     records: Vec<(u32, Range<usize>)>,
     /// The line of an array that the file never closes.
     unclosed: Option<u32>,
+    keeps_lists: bool,
 }
 
 impl Block {
@@ -32,22 +33,29 @@ impl Block {
     pub fn objects(&self, spared: Spared) -> impl Iterator<Item = (u32, Result<Json<'_>, String>)> {
         let unclosed =
             self.unclosed.map(|line| (line, Err("the array is never closed; is the file cut?".into())));
+        let is_record = |json: &Json| json.is_object() || self.keeps_lists && json.is_list();
         let parsed = self.records.iter().flat_map(move |(line, range)| {
+            let parse = move |record| parse_record(*line, record, spared, is_record);
             let record = &self.bytes[range.clone()];
-            let whole = parse_object(*line, record, spared);
+            let whole = parse(record);
             let pieces = whole.as_ref().err().and_then(|_| side_by_side(record));
             let whole = pieces.is_none().then_some(whole);
-            let pieces = pieces.into_iter().flatten().map(move |piece| parse_object(*line, piece, spared));
+            let pieces = pieces.into_iter().flatten().map(parse);
             whole.into_iter().chain(pieces).map(|object| (*line, object))
         });
         parsed.chain(unclosed)
     }
 }
 
-fn parse_object(line: u32, record: &[u8], spared: Spared) -> Result<Json<'_>, String> {
+fn parse_record(
+    line: u32,
+    record: &[u8],
+    spared: Spared,
+    is_record: impl Fn(&Json) -> bool,
+) -> Result<Json<'_>, String> {
     let text = std::str::from_utf8(record).map_err(|_| NOT_UTF8)?;
     match Json::parse_sparing(text, spared) {
-        Ok(json) if json.is_object() => Ok(json),
+        Ok(json) if is_record(&json) => Ok(json),
         Ok(_) => Err("this is not a JSON object".into()),
         Err(_) if text.contains('\0') => {
             Err("broken JSON: it holds NUL bytes; for UTF-16, pass `--encoding utf-16le`".into())
@@ -73,6 +81,8 @@ fn side_by_side(mut line: &[u8]) -> Option<Vec<&[u8]>> {
 
 /// The blocks of a stream. It ends after an error.
 pub struct Blocks<'a> {
+    /// Whether an array is one record, rather than a record for each element.
+    pub keeps_lists: bool,
     stream: Stream<'a>,
     /// Bytes that were read and start a record which is not yet whole.
     rest: Vec<u8>,
@@ -96,7 +106,16 @@ enum Piece {
 
 impl<'a> Blocks<'a> {
     pub fn new(stream: Stream<'a>) -> Self {
-        Self { stream, rest: Vec::new(), line: 1, indent: 0, array: None, tried_whole: 0, is_done: false }
+        Self {
+            keeps_lists: false,
+            stream,
+            rest: Vec::new(),
+            line: 1,
+            indent: 0,
+            array: None,
+            tried_whole: 0,
+            is_done: false,
+        }
     }
 
     fn read_block(&mut self) -> Result<Block, Fault> {
@@ -130,7 +149,7 @@ impl<'a> Blocks<'a> {
             return Ok(Block { unclosed, ..Block::default() });
         }
         self.rest = bytes[at..].to_vec();
-        Ok(Block { bytes, records, unclosed })
+        Ok(Block { bytes, records, unclosed, keeps_lists: self.keeps_lists })
     }
 
     fn pass(&mut self, bytes: &[u8]) {
@@ -152,6 +171,7 @@ impl<'a> Blocks<'a> {
                 }
             },
             (b'{', _) => Piece::Record(self.object_length(text)?),
+            (b'[', _) if self.keeps_lists => Piece::Record(self.object_length(text)?),
             (byte, _) if byte.is_ascii_whitespace() => {
                 Piece::Filler(text.len() - text.trim_ascii_start().len())
             }

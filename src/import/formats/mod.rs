@@ -140,7 +140,8 @@ impl Translator<'_> {
             _ if is_event => Ok(Format::Log),
             _ if record.members().is_empty() => Err("the record is an empty object".into()),
             _ => Err(format!(
-                "the record has no `type` and fits no known format; it has {}; describe it under `[rows]` in a `--map`",
+                "the record has no `type` and fits no known format; it has {}; describe it under `[rows]` in a `--map`, \
+                 or if it is a model's record of a document, name that with `--against`",
                 excerpt(&listed(record.members().iter().take(12).map(|(name, _)| name)))
             )),
         }

@@ -146,7 +146,11 @@ fn claim(row: &Json, picked: &Picked, mapping: &Mapping) -> Result<Vec<Part<'sta
 fn call(row: &Json, picked: &Picked, place: Place, mapping: &Mapping) -> Result<Vec<Part<'static>>, String> {
     let parts = picked.as_object();
     let parts = Members::of(&parts, "row", &[])?;
-    let digest = identity::of_members(row, |_| true);
+    let digest = if row.is_list() {
+        identity::of_texts([&*row.to_string()])
+    } else {
+        identity::of_members(row, |_| true)
+    };
     let name = match parts.filled("id")? {
         Some(id) => Name::Given(id.to_owned()),
         None => Name::MadeUp(identity::made_up_id("call", &digest)),

@@ -54,6 +54,8 @@ pub struct Mapping {
     pub zone: Option<TimeZone>,
     /// Whether records of no known format are meant to be rows.
     pub describes_rows: bool,
+    /// Whether each JSON value is a model's record, with nothing around it.
+    pub takes_bare_records: bool,
     pub source: SourceRules,
 }
 
@@ -78,6 +80,7 @@ impl Default for Mapping {
             selection: Selection::default(),
             zone: None,
             describes_rows: false,
+            takes_bare_records: false,
             source: SourceRules::default(),
         }
     }
@@ -104,7 +107,8 @@ impl Mapping {
 
     /// Unless the mapping says more, each row is a whole record, and its values are looked for.
     fn for_records_of(mut self, document: &str) -> Result<Self, Mistake> {
-        if !self.describes_rows {
+        self.takes_bare_records = !self.describes_rows;
+        if self.takes_bare_records {
             self.rows = Picker::new(table([("reply", "$")]), &["reply"], &[], &[], Path::new(""))?;
             self.rows.fix("id", document.rsplit_once('.').map_or(document, |(stem, _)| stem));
         }
@@ -138,6 +142,7 @@ impl Mapping {
             return Err(Mistake(source.map_or(0, |rules| rules.span().start), cause.into()));
         }
         Ok(Self {
+            takes_bare_records: false,
             reply: reply.map(|table| Shape::new(table, folder)).transpose()?,
             rows: Picker::new(rows, parts, &["each", "where", "zone"], &[], folder)?,
             selection,

@@ -204,9 +204,13 @@ fn request_headline(request: &Request, log: &Log) -> String {
 
 fn no_such_claim(typed: &str, log: &Log) -> Error {
     let typed = shortened(typed, 200);
-    let ids = log.claims.iter().map(|claim| log.text(claim.id)).filter(|id| id.len() <= typed.len() + 200);
+    let is_path = typed.starts_with('/');
+    let ids =
+        log.claims.iter().map(|claim| if is_path && !claim.path.is_empty() { claim.path } else { claim.id });
+    let ids = ids.map(|id| log.text(id)).filter(|id| id.len() <= typed.len() + 200);
     let mut ids: Vec<(usize, &str)> = ids.map(|id| (strsim::osa_distance(&typed, id), id)).collect();
     ids.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| natural_order(a.1, b.1)));
+    ids.dedup();
     let hint = match ids.is_empty() {
         true => String::new(),
         false => format!("; the nearest ids are {}", listed(ids.iter().take(NEAREST_IDS).map(|(_, id)| id))),

@@ -17,7 +17,7 @@ const questionPager = new Pager("questions", {
 
 function questionCard(question) {
   const { id, about, cause, settles } = question;
-  const waiting = question.claims.slice(0, MOST_LINKS).map((claim) => [" ", claimLink(claim, question.claims), " ", originBadge(claim)]);
+  const waiting = question.claims.slice(0, MOST_LINKS).map((claim) => [" ", claimLink(claim, question.claims), " ", originBadge(claim), claim.labels.length > 0 && [" (", isolated(claim.labels.map(spaced).join(", ")), ")"]]);
   const why = CAUSES[cause] ?? `It is still open: ${spaced(cause)}.`;
   const said = (question.said ?? []).map(texts).map(([by, answer, reason]) => element("li", isolated(by), " said ", isolated(answer), reason && [": ", element("q", isolated(reason))]));
   return element(
