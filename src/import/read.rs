@@ -128,6 +128,11 @@ struct State<K> {
 }
 
 impl<K> State<K> {
+    /// Jobs that were under way still get their turns, and must not replace the first failure.
+    fn fail(&mut self, error: TableError) {
+        self.failure.get_or_insert(error);
+    }
+
     fn outcome(&mut self) -> Result<(), TableError> {
         self.failure.take().map_or(Ok(()), Err)
     }
@@ -170,7 +175,7 @@ impl Reader<'_> {
                     return self.deliver(parts.collect(), Vec::new(), folder, turn);
                 }
                 Ok(chunk) => chunk,
-                Err(fault) => return turn.take(|state| state.failure = Some(fault.in_file(name))).and(None),
+                Err(fault) => return turn.take(|state| state.fail(fault.in_file(name))).and(None),
             };
             let translator = Translator {
                 format: self.options.format,
@@ -270,8 +275,8 @@ impl Reader<'_> {
             let bad_lines = &state.events.bad_lines;
             if let Some(first) = bad_lines.first().filter(|_| bad_lines.len() > BAD_LINES) {
                 let cause = format!("{}; reading stopped at the limit of {BAD_LINES} bad lines", first.cause);
-                state.failure =
-                    Some(Fault::at(first.place.line, cause).in_file(&self.files[first.place.file as usize]));
+                state
+                    .fail(Fault::at(first.place.line, cause).in_file(&self.files[first.place.file as usize]));
             }
             state.failure.is_none().then_some(())
         })?
