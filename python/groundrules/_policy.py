@@ -107,6 +107,7 @@ class Policy:
         facts: Facts | None = None,
         *,
         text: str | None = None,
+        answers: Iterable[Mapping[str, Any]] = (),
         encoding: str | None = None,
         **reply: Any,
     ) -> Result:
@@ -117,10 +118,11 @@ class Policy:
             source: The path of the document, or its bytes.
             facts: More tables, for this call alone.
             text: The document's text, in place of a path.
+            answers: The events that `Result.answer` gave for this record and this document.
             reply: Keys of a mapping's `[reply]`, such as `quote="$.evidence"` or `schema=Invoice`.
         """
         row, options = row_and_options(record, source, text, reply)
-        return self.evaluate(row, facts, format="rows", encoding=encoding, **options)
+        return self.evaluate([row, *answers], facts, format="rows", encoding=encoding, **options)
 
     def run(
         self,
@@ -181,6 +183,7 @@ def check_record(
     facts: Facts | None = None,
     *,
     text: str | None = None,
+    answers: Iterable[Mapping[str, Any]] = (),
     encoding: str | None = None,
     **reply: Any,
 ) -> Result:
@@ -190,7 +193,7 @@ def check_record(
     {'rent': 1200, 'rooms': None}
     """
     return Policy(rules, facts, encoding=encoding).check_record(
-        record, source, text=text, encoding=encoding, **reply
+        record, source, text=text, answers=answers, encoding=encoding, **reply
     )
 
 

@@ -12,8 +12,8 @@ import weakref
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from ._errors import InputError, RecordError
-from ._values import Path, to_json
+from ._errors import InputError, LogWarning, RecordError, warn
+from ._values import Path, is_bytes, is_path, to_json
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -59,9 +59,18 @@ def row_and_options(
     """What `evaluate` takes to check one record."""
     if (source is None) == (text is None):
         raise InputError("give either the path of the document, or its `text`")
+    if not (source is None or is_path(source) or is_bytes(source)):
+        raise InputError("the record goes first, and then the path of the document")
     if isinstance(source, bytes | bytearray | memoryview):
         source = _SavedBytes(bytes(source))
     elif isinstance(source, str) and _is_text(source):
+        if "\n" not in source.strip() and not source.rstrip().endswith((".", "!", "?")):
+            warn(
+                [
+                    f"there is no file `{source[:200]}`, so that was taken for the text; give a text as `text=`"
+                ],
+                LogWarning,
+            )
         source, text = None, source
     rows = {"reply": "$.reply", "source": "document"}
     mapping = {"rows": rows, "reply": {"shape": "record", "quote": "$", **reply}}
@@ -70,8 +79,11 @@ def row_and_options(
 
 def _is_text(source: str) -> bool:
     """A path may have spaces too, but then it exists or ends in an extension."""
-    is_path_like = bool(re.search(r"\.[A-Za-z]\w{0,7}$", source)) and "\n" not in source
-    return bool(re.search(r"\s", source)) and not is_path_like and not os.path.exists(source)
+    line = source.strip()
+    is_path_like = "\n" not in line and (
+        re.search(r"\.[A-Za-z]\w{0,7}$", line) or os.path.isdir(os.path.dirname(line))
+    )
+    return bool(re.search(r"\s", line)) and not is_path_like and not os.path.exists(source)
 
 
 def as_model(model: type[Model], row: Mapping[str, Any], forms: Iterable[str]) -> Model:

@@ -128,7 +128,10 @@ class Result:
             answers: For the `id` of each question, an answer, or an answer and the reason for it.
             by: Who gives them.
         """
-        given = [(id, said, "") if isinstance(said, str) else (id, *said) for id, said in answers.items()]
+        given = [
+            (id, *said) if isinstance(said, tuple | list) else (id, str(said), "")
+            for id, said in answers.items()
+        ]
         return [json.loads(line) for line in self._native.answer(by, given).split("\n") if line]
 
     def sample(

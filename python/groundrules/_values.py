@@ -44,6 +44,8 @@ def _with_base64(event: object) -> object:
 
 def table_rows(name: str, table: Any) -> list[str]:
     """Each row of a table as JSON."""
+    if name == "record_schema" and (isinstance(table, Mapping) or hasattr(table, "model_json_schema")):
+        table = [to_json(table if isinstance(table, Mapping) else table.model_json_schema(), name, 1)]
     if _is_single(table):
         raise InputError(f"<{name}>: a table in memory is a list of rows, or a data frame")
     return [to_json(row, name, number) for number, row in enumerate(_rows(table), 1)]

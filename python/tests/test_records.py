@@ -97,3 +97,42 @@ def test_what_is_no_document_or_no_record_is_an_error():
         groundrules.check_record({"total": 55}, "no such.pdf")
     with pytest.warns(groundrules.LogWarning), pytest.raises(groundrules.RecordError, match="holds no JSON"):
         _ = groundrules.check_record("Sorry.", text=TEXT).record
+
+
+def test_a_path_that_is_not_there_never_passes_for_the_text_in_silence(tmp_path):
+    record = {"customer": "Halden Marine"}
+    for path in (f"{tmp_path}/Halden Marine", "Halden Marine.pdf\n"):
+        with pytest.raises(groundrules.InputError, match="Halden Marine"):
+            groundrules.check_record(record, path)
+    with pytest.warns(groundrules.LogWarning, match="there is no file"):
+        groundrules.check_record(record, "Halden Marine")
+    with pytest.raises(groundrules.InputError, match="the record goes first"):
+        groundrules.check_record("a.pdf", record)
+
+
+def test_answers_settle_the_values_of_a_record(tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT)
+    for source in ({"text": TEXT}, {"source": tmp_path / "a.txt"}, {"source": TEXT.encode()}):
+        given = {"record": {"total": 55}, "facts": {"reviewed": ["total"]}, **source}
+        waiting = groundrules.check_record(**given)
+        [question] = waiting.questions
+        assert (waiting.record, question["holds"]) == ({"total": None}, ["needs_review"])
+        assert "given the quote “55”" in question["words"]
+        answers = waiting.answer({question["id"]: "approved"}, by="ada")
+        assert groundrules.check_record(**given, answers=answers).record == {"total": 55}
+        # A model cannot approve its own record.
+        assert (
+            groundrules.check_record(**given | {"record": {**answers[0], "total": 55}}).record["total"]
+            is None
+        )
+
+
+def test_a_model_is_the_schema_of_an_extraction_and_its_repair_is_the_record(tmp_path):
+    def extractor(rows):
+        return [invoice(total=55 if row["feedback"] else 56) for row in rows]
+
+    policy = groundrules.Policy("std.extract", {"record_schema": Invoice})
+    log = [{"type": "source", "id": "inv", "text": TEXT}]
+    result = policy.run(tmp_path / "ledger.jsonl", {"extractor": extractor}, logs=log)
+    assert result.summary["requests"] == {"succeeded": 2}
+    assert result.records(Invoice) == [invoice()]

@@ -1,18 +1,14 @@
 //! `answer`: turns the filled rows of a sheet of questions into dated `answer` events.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use groundrules::review::{FilledSheet, Recorded, Reviewer};
 use same_file::is_same_file;
-use serde::de::IgnoredAny;
 use words::{counted, listed};
 
 use super::args::{Shared, input};
-use super::{Exit, Failure, output};
+use super::{Exit, Failure, keeping, output};
 
 /// Record the answers in a file of questions that `ask` wrote
 #[derive(Args)]
@@ -94,17 +90,7 @@ impl Signature {
             (Some(None), [only]) if only.is_file() => only,
             (Some(None), _) => return Err(Failure::new("say which file is the ledger: `--ledger FILE`")),
         };
-        if shared.log.against.is_some() {
-            return Err(Failure::new(
-                "with `--against` no file can hold answers; make a log of the records with `import`, and name that",
-            ));
-        }
-        if is_plain_row(&first_names(path)) && shared.log.map.is_none() && shared.settings()?.map.is_none() {
-            let path = path.display();
-            return Err(Failure::new(format!(
-                "`{path}` has plain rows; give answers a file of their own: `--ledger FILE`"
-            )));
-        }
+        keeping::check_ledger(path, logs, shared)?;
         let reviewer = reviewer.writing_to(path, output::warning)?;
         let others = logs.iter().filter(|log| !is_same_file(log, path).unwrap_or_default());
         Ok((reviewer, others.chain([path]).cloned().collect()))
@@ -122,23 +108,4 @@ impl Signature {
             output::print(|out| out.write_all(recorded.events.as_bytes()))
         }
     }
-}
-
-/// Whether a file starts with one of our own events.
-pub fn is_own_log(path: &Path) -> bool {
-    first_names(path).contains_key("type")
-}
-
-/// An event beside such a row would make it a bad line.
-fn is_plain_row(names: &Names) -> bool {
-    !names.contains_key("type") && names.keys().any(|name| name.eq_ignore_ascii_case("value"))
-}
-
-type Names = BTreeMap<String, IgnoredAny>;
-
-/// The members of a file's first line, if that is a JSON object.
-fn first_names(path: &Path) -> Names {
-    let file = path.is_file().then(|| File::open(path).ok()).flatten();
-    let line = file.and_then(|file| BufReader::new(file).lines().next()?.ok()).unwrap_or_default();
-    serde_json::from_str(line.trim_start_matches('\u{feff}')).unwrap_or_default()
 }

@@ -229,8 +229,11 @@ impl Shared {
     /// The default rules accept more than a project's, so a log's own project must not be passed over in silence.
     fn warn_of_other_projects(&self, logs: &[PathBuf]) -> Result<(), Failure> {
         if self.policy.rules.is_none() && self.config.file.is_none() && self.config.read()?.rules.is_none() {
-            let mut beside = logs.iter().map(|log| log.with_file_name(Settings::FILE));
-            if let Some(file) = beside.find(|file| Settings::read(file).is_ok_and(|it| it.rules.is_some())) {
+            let real = Vec::from_iter(logs.iter().filter_map(|log| log.canonicalize().ok()));
+            let mut files =
+                real.iter().flat_map(|log| log.ancestors().skip(1)).map(|it| it.join(Settings::FILE));
+            let may_name_rules = |file: &PathBuf| !Settings::read(file).is_ok_and(|it| it.rules.is_none());
+            if let Some(file) = files.find(|file| file.is_file() && may_name_rules(file)) {
                 output::warning(format!(
                     "the rules are {}; for those of the log's project, add{}",
                     Policy::STANDARD,

@@ -8,9 +8,9 @@ use groundrules::review::{Question, save_sheet, write_sheet};
 use groundrules::{Evaluation, Status};
 use words::counted;
 
-use super::answer::{Signature, is_own_log};
+use super::answer::Signature;
 use super::args::Shared;
-use super::{Exit, Failure, interview, output};
+use super::{Exit, Failure, interview, keeping, output};
 
 /// List the open questions that hold claims back, for a person to answer
 #[derive(Args)]
@@ -75,21 +75,10 @@ impl Ask {
             output::note(format!("no answer settles {others}; `groundrules explain` says what would"));
         }
         if let Some(path) = self.output.as_ref().filter(|_| !questions.is_empty()) {
-            output::note(format!("fill in `answer`, and then: {}", self.way_to_answer(path)));
+            output::note(format!(
+                "fill in `answer`, and then: {}",
+                keeping::way_to_answer(path, &self.logs, &self.shared)
+            ));
         }
-    }
-
-    /// It always appends, since a later round must not replace the answers of an earlier one.
-    fn way_to_answer(&self, sheet: &Path) -> String {
-        let (sheet, shared) = (output::shell_word(sheet), &self.shared);
-        let logs = Vec::from_iter(self.logs.iter().map(output::shell_word)).join(" ");
-        if shared.log.against.is_some() {
-            let (reading, rules) = (shared.log.flags(), shared.policy_flags());
-            return format!(
-                "groundrules import {logs}{reading} -o NEW_LOG && groundrules answer {sheet} NEW_LOG{rules} --by NAME --ledger"
-            );
-        }
-        let ledger = if matches!(&self.logs[..], [only] if is_own_log(only)) { "" } else { " answers.jsonl" };
-        format!("groundrules answer {sheet} {logs}{} --by NAME --ledger{ledger}", shared.flags())
     }
 }

@@ -52,7 +52,7 @@ impl Check {
         let mut warnings = policy.warnings();
         if !settings.facts.is_empty() {
             // With a project's tables at hand, one that is missing shows without any log.
-            let of_tables = policy.evaluate(&[], &Options::default())?.warnings();
+            let of_tables = policy.clone().open(&[], &Options::default())?.warnings();
             warnings.extend(of_tables.iter().map(|warning| format!("warning: {warning}")));
         }
         if let Some(map) = self.map.as_ref().or(settings.map.as_ref()) {

@@ -92,7 +92,7 @@ impl Eval {
         let evaluation = self.shared.judge(&self.logs)?;
         if let Some(path) = &self.records {
             evaluation.save_records(path)?;
-            if evaluation.records().next().is_none() {
+            if evaluation.records().next().is_none() && self.shared.log.against.is_none() {
                 output::warning(
                     "no reply was read as a record; a mapping asks for that with `shape = \"record\"`",
                 );

@@ -6,7 +6,7 @@ use clap::Args;
 use groundrules::{Conversion, Error, Input, Options};
 
 use super::args::{Config, LogArgs, inputs};
-use super::{Exit, Failure, output};
+use super::{Exit, Failure, keeping, output};
 
 /// Write batch files, tables and other logs as one log that stands alone
 #[derive(Args)]
@@ -48,6 +48,7 @@ impl Files {
         let settings = self.config.read()?;
         if let Some(path) = &self.output {
             output::protect_inputs(path, self.files.iter().chain(&self.log.map).chain(&settings.map))?;
+            keeping::protect_ledger(path)?;
         }
         let converted = convert(&inputs(&self.files), &self.log.options(&settings)?)?;
         converted.warnings.iter().for_each(output::warning);

@@ -23,6 +23,7 @@ mod gate;
 mod import;
 mod init;
 mod interview;
+mod keeping;
 mod keyboard;
 mod lsp;
 mod output;

@@ -201,11 +201,27 @@ impl Database {
         self.log().bad_lines.len()
     }
 
-    /// What a person should hear of about the log, though it stopped nothing.
+    /// What a person should hear of about the log and the tables, though it stopped nothing.
     pub fn warnings(&self) -> Vec<String> {
         let log = self.log();
         let left_out = log.bad_line_messages().map(|line| format!("left out {line}"));
-        left_out.chain(log.warnings.iter().chain(&self.host.tables.warnings).cloned()).collect()
+        left_out
+            .chain(log.warnings.iter().chain(&self.host.tables.warnings).cloned())
+            .chain(self.unfilled_inputs())
+            .collect()
+    }
+
+    /// A forgotten `--facts` switches off each refusal that reads the table.
+    fn unfilled_inputs(&self) -> impl Iterator<Item = String> {
+        let (program, tables) = (self.program(), &self.host.tables);
+        let is_needed = program.needed_by(&HEADS);
+        let unfilled = program.relations.iter().enumerate().filter(move |&(id, input)| {
+            let is_given = !input.rules.is_empty() || tables.rows(id).is_some();
+            input.kind == Kind::Input && program.is_users(input.span) && is_needed[id] && !is_given
+        });
+        unfilled.map(|(_, input)| {
+            format!("no fact or table fills `input {}`, so it is empty; a table with only a header says that this is meant", input.name)
+        })
     }
 
     /// Each item of a reply that could not become a claim, as `ID (FILE:LINE): cause`.

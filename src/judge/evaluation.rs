@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use datalog::check::{Kind, RelationId};
+use datalog::check::RelationId;
 use datalog::engine::Need;
 use datalog::symbols::Sym;
 use hashbrown::HashSet;
@@ -71,7 +71,6 @@ impl Evaluation {
         let mut warnings = self.database.warnings();
         warnings.extend(HEADS.into_iter().filter_map(|head| self.strays(head)));
         warnings.extend(self.empty_permits());
-        warnings.extend(self.unfilled_inputs());
         warnings.extend(misnamed_properties(&self.database));
         warnings.extend(doubted_answers(&self.database));
         warnings.extend(stray_answers(&self.database).chain(respelt_subjects(&self.database)));
@@ -218,19 +217,6 @@ impl Evaluation {
         let first = strays.iter().map(|&id| self.log().text(id)).min()?;
         let (name, rows) = (&self.database.program().relations[head].name, counted(strays.len(), "row"));
         Some(format!("`{name}` has {rows} for what is no claim's id, such as `{}`", shortened(first, 60)))
-    }
-
-    /// A forgotten `--facts` switches off each refusal that reads the table.
-    fn unfilled_inputs(&self) -> impl Iterator<Item = String> {
-        let (program, tables) = (self.database.program(), &self.database.host.tables);
-        let is_needed = program.needed_by(&HEADS);
-        let unfilled = program.relations.iter().enumerate().filter(move |&(id, input)| {
-            let is_given = !input.rules.is_empty() || tables.rows(id).is_some();
-            input.kind == Kind::Input && program.is_users(input.span) && is_needed[id] && !is_given
-        });
-        unfilled.map(|(_, input)| {
-            format!("no fact or table fills `input {}`, so it is empty; a table with only a header says that this is meant", input.name)
-        })
     }
 
     fn empty_permits(&self) -> Option<String> {

@@ -51,8 +51,15 @@ impl QuestionKey {
 
     /// Its `asks` clause with the key filled in; or else the comment above it, or its name, and the key.
     pub fn words(&self, database: &Database) -> String {
-        let (declared, cells) = (self.declared(database), self.cells(database));
+        let (declared, mut cells) = (self.declared(database), self.cells(database));
         if let Some(template) = declared.clause("asks") {
+            // To the packs, a value that was looked for is its own quote.
+            if let [_, _, ("value", value), ("quote", quote), ..] = &mut cells[..]
+                && quote.is_empty()
+                && !database.program().is_users(declared.span)
+            {
+                quote.clone_from(value);
+            }
             return fill(template, &cells);
         }
         let files = &database.program().files;

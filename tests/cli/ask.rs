@@ -251,7 +251,7 @@ fn a_line_break_in_a_value_shows_in_its_question() {
 fn the_hint_keeps_plain_rows_whole_and_the_answers_of_every_round() {
     let rows = ["code", "city"]
         .map(|name| json!({"property": name, "value": "x", "quote": "x", "source_text": "x y"}));
-    let rows = crate::support::lines(&rows);
+    let rows = format!("\n{}", crate::support::lines(&rows));
     let project = Project::new().file("rows.jsonl", &rows).file("policy.dl", POLICY);
     let follow_hint = |logs: &[&str]| {
         let asked = run(&project, &[&["ask", "-o", "q.csv"], logs].concat()).exits(0);

@@ -124,7 +124,7 @@ fn a_projects_rules_are_not_lost_in_silence() {
     let below =
         Run::of(project.command().current_dir(project.path("below")).args(["eval", "../log.jsonl"]), b"");
     below.exits(0).prints(&["4 accepted"]);
-    let log = project.path("log.jsonl");
+    let log = project.path("tests/sample.jsonl");
     Project::new()
         .run(&["eval", log.to_str().unwrap()])
         .says(&["for those of the log's project, add --config"]);
@@ -135,6 +135,7 @@ fn a_projects_rules_are_not_lost_in_silence() {
 #[test]
 fn check_sees_that_a_project_lacks_a_table() {
     let project = started();
+    project.write("policy.dl", project.read("policy.dl") + r#"refuse("c17", "known_bad")."#);
     project.run(&["check", "--deny-warnings"]).exits(0);
     let more = r#"input banned(name: text). refuse(C, "banned") :- claim{id: C, subject: S}, banned(S)."#;
     project.write("policy.dl", project.read("policy.dl") + more);

@@ -283,6 +283,9 @@ fn a_list_is_one_record_whose_elements_must_keep_to_their_rows() {
     run.prints(&["1 record", "/1/amount = 20 is refused: value_in_other_row"]);
     project.write("b.jsonl", format!("{}\n{}\n", lines(20), lines(35)));
     project.run(&["eval", "b.jsonl", "--against", "inv.txt"]).exits(0).prints(&["2 records", "7 accepted"]);
+    project.run(&["explain", "/1/amount", "b.jsonl", "--against", "inv.txt"]).says(&["several records have"]);
+    project.write("cut.json", "[\n{\"name\": \"Saw\", \"amount\": 20},\n{\"name\":");
+    project.run(&["eval", "cut.json", "--against", "inv.txt", "--keep-going"]).exits(3).prints(&["0 claims"]);
     project.run(&["explain", "/1/amont", "a.json", "--against", "inv.txt"]).says(&["are `/1/amount`"]);
     project.run(&["eval", "inv.txt", "--against", "a.json"]).exits(2).says(&["inv.txt:1"]);
 }
@@ -301,10 +304,11 @@ fn answers_about_a_record_go_to_a_log_and_never_into_the_record() {
     let sheet = project.read("q.csv");
     assert!(sheet.lines().skip(1).all(|row| row.ends_with(",does_not_add_up")), "{sheet}");
     project.write("q.csv", sheet.replace("rejected,,", "rejected,approved,"));
-    run("answer q.csv a.json --against inv.txt --rules p.dl --by ada --ledger").exits(2).says(&["`import`"]);
+    run("answer q.csv a.json --against inv.txt --rules p.dl --by ada --ledger").exits(2).says(&[import]);
     assert_eq!(project.read("a.json"), record);
     run(import).exits(0);
     run(answer).exits(0);
+    run(import).exits(2).says(&["`NEW_LOG` is a ledger"]);
     run("eval NEW_LOG --rules p.dl").prints(&["3 accepted"]);
 }
 

@@ -197,6 +197,8 @@ impl<'a> Blocks<'a> {
         match scan.ending {
             Ending::Closed => return Some(scan.length),
             Ending::Open if !self.is_done => return None,
+            // Its elements must not pass for records.
+            _ if self.keeps_lists => return self.is_done.then_some(text.len()),
             _ => {}
         }
         let ends_it = |&end: &usize| {

@@ -32,8 +32,16 @@ pub fn lint(rules: Rules<'_>) -> impl Iterator<Item = Diagnostic> {
     let objections = [REFUSE, HOLD].into_iter().flat_map(&telling);
     let caught = objections.map(properties).collect::<Option<Vec<_>>>().map(|each| each.concat());
     let is_caught = move |rule: &Rule| {
+        // A helper may have chosen the property.
+        let is_plain = rule
+            .body
+            .iter()
+            .flat_map(Literal::atoms)
+            .all(|atom| atom.is_test || atom.is_negated || !rules.built_in(atom).is_empty());
+        let is_free = is_plain && property_of(rules, rule, None).is_none();
         let covers = |caught: &Vec<Value>| {
-            properties(rule).is_some_and(|own| own.iter().all(|one| caught.contains(one)))
+            properties(rule)
+                .map_or(!is_free && !caught.is_empty(), |own| own.iter().all(|one| caught.contains(one)))
         };
         caught.as_ref().is_none_or(covers)
     };

@@ -204,6 +204,12 @@ fn request_headline(request: &Request, log: &Log) -> String {
 
 fn no_such_claim(typed: &str, log: &Log) -> Error {
     let typed = shortened(typed, 200);
+    let same_path = log.claims.iter().filter(|claim| !typed.is_empty() && log.text(claim.path) == typed);
+    if let ids @ [_, ..] = &Vec::from_iter(same_path.take(NEAREST_IDS).map(|claim| log.text(claim.id)))[..] {
+        let message =
+            format!("several records have `{typed}`; name a claim by its id, such as {}", listed(ids));
+        return Error::new(ErrorKind::NotFound, message);
+    }
     let is_path = typed.starts_with('/');
     let ids =
         log.claims.iter().map(|claim| if is_path && !claim.path.is_empty() { claim.path } else { claim.id });

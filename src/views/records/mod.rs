@@ -50,7 +50,8 @@ pub struct Record<'a> {
 }
 
 impl Evaluation {
-    /// Each reply that was read as a record, in natural order of its request's id.
+    /// Each reply that was read as a record, in natural order of its request's id. One that a later attempt replaced
+    /// is left out.
     ///
     /// ```
     /// # use groundrules::{Input, Options, Policy};
@@ -72,7 +73,7 @@ impl Evaluation {
                 correction.filter(|_| status == Status::Refused).map(|value| Fate::Corrected(value));
             leaves.entry(leaf.request).or_default().push((leaf, correction.unwrap_or(Fate::Judged(status))));
         }
-        log.records().filter_map(move |(request, written)| {
+        log.last_records().filter_map(move |(request, written)| {
             let leaves = leaves.remove(&request.id).unwrap_or_default();
             let mut record = Record {
                 subject: leaves

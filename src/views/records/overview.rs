@@ -7,12 +7,18 @@ use words::{counted, shortened};
 use crate::{Evaluation, Status};
 
 const MOST_LEAVES: usize = 10;
+const LONGEST_ID: usize = 40;
 
 /// How many records were accepted whole, and the first leaves that were not accepted.
 pub fn write_records(page: &mut Page, evaluation: &Evaluation) {
     let log = evaluation.log();
-    let count @ 1.. = log.records().count() else { return };
-    let leaves = log.claims.iter().enumerate().filter(|(_, claim)| !claim.path.is_empty());
+    let last: HashSet<_> = log.last_records().map(|(request, _)| request.id).collect();
+    let count @ 1.. = last.len() else { return };
+    let leaves = log
+        .claims
+        .iter()
+        .enumerate()
+        .filter(|(_, claim)| !claim.path.is_empty() && last.contains(&claim.request));
     let left_out: Vec<_> =
         leaves.filter(|&(position, _)| evaluation.status(position) != Status::Accepted).collect();
     let with_gaps: HashSet<_> = left_out.iter().map(|(_, claim)| claim.request).collect();
@@ -23,9 +29,15 @@ pub fn write_records(page: &mut Page, evaluation: &Evaluation) {
     };
     page.blank();
     page.line(0, [paint(STRONG, counted(count, "record") + &gaps)]);
+    if let replaced @ 1.. = log.records().count() - count {
+        page.text(2, format!("{} replaced by a later attempt", counted(replaced, "other record")));
+    }
     let lines = left_out.iter().map(|&(position, claim)| {
-        let of =
-            if count > 1 { format!("{} ", shortened(log.text(claim.request), 40)) } else { String::new() };
+        // A request that `run` made is named by a hash.
+        let name = Some(log.text(claim.request))
+            .filter(|id| id.len() <= LONGEST_ID)
+            .unwrap_or(log.record_subject(claim));
+        let of = if count > 1 { format!("{} ", shortened(name, LONGEST_ID)) } else { String::new() };
         let (path, value) = (shortened(log.text(claim.path), 60), shortened(log.text(claim.value), 40));
         let labels = [evaluation.reasons(position), evaluation.holds(position)].concat().join(", ");
         let colon = if labels.is_empty() { "" } else { ": " };
