@@ -49,7 +49,7 @@ def write_log(folder, claims):
 
 def request():
     """One reply, judged by a policy that is checked already, until its verdicts are dicts."""
-    for rows in [10, 1_000_000]:
+    for rows in [0, 10, 1_000_000]:
         names = [f"p{number}" if number < 10 else f"other{number}" for number in range(rows)]
         facts = {"single_valued": names, "alias": [(name, "yes", "true") for name in names]}
         policy, spent = groundrules.Policy(facts=facts), []

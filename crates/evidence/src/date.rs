@@ -1,5 +1,8 @@
 //! Reads calendar days and months in tidied text. It never guesses an order of fields.
 
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
 use jiff::civil::Date;
 
 use super::chars::{digit, is_dash, is_digit, is_letter, rsplit_run, split_run};
@@ -242,6 +245,16 @@ fn skip_link(text: &str) -> &str {
     text
 }
 
+/// The months, and the days that are one word, such as "third".
+static NAMED: LazyLock<HashMap<&str, Field>> = LazyLock::new(|| {
+    let months = (1..)
+        .zip(MONTHS)
+        .flat_map(|(month, names)| names.split(' ').map(move |name| (name, Field::Month(month))));
+    let days =
+        ORDINALS.split(' ').zip(1..).chain([("thirtieth", 30)]).map(|(name, day)| (name, Field::Small(day)));
+    months.chain(days).collect()
+});
+
 fn field(text: &str) -> Option<(Field, &str)> {
     if let Some((number, rest)) = digits(text) {
         let (suffix, after) = split_run(rest, is_letter);
@@ -254,22 +267,16 @@ fn field(text: &str) -> Option<(Field, &str)> {
         return None;
     }
     let word = word.to_lowercase();
-    let month = (1..).zip(MONTHS).find(|(_, names)| names.split(' ').any(|name| name == word));
-    month.map(|(month, _)| (Field::Month(month), rest)).or_else(|| ordinal_day(&word, rest))
-}
-
-/// "third", "twenty-first" or "thirtieth", given its first word.
-fn ordinal_day<'a>(word: &str, rest: &'a str) -> Option<(Field, &'a str)> {
-    let ordinal =
-        |word: &str| (1..).zip(ORDINALS.split(' ')).find(|(_, name)| word.eq_ignore_ascii_case(name));
-    let tens = match word {
+    let tens = match &*word {
         "twenty" => 20,
         "thirty" => 30,
-        "thirtieth" => return Some((Field::Small(30), rest)),
-        _ => return ordinal(word).map(|(day, _)| (Field::Small(day), rest)),
+        _ => return Some((*NAMED.get(&*word)?, rest)),
     };
     let (ones, rest) = split_run(rest.strip_prefix(['-', ' '])?, is_letter);
-    ordinal(ones).filter(|&(ones, _)| ones < 10).map(|(ones, _)| (Field::Small(tens + ones), rest))
+    match NAMED.get(&*ones.to_ascii_lowercase())? {
+        Field::Small(ones @ ..10) => Some((Field::Small(tens + ones), rest)),
+        _ => None,
+    }
 }
 
 fn digits(text: &str) -> Option<(Field, &str)> {
