@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from . import _native
 from ._errors import LogWarning, RulesWarning, warn
-from ._records import Map, as_toml, row_and_options
+from ._records import Map, as_toml, events_and_options
 from ._result import Result
 from ._tools import Function, Tool, serve
 from ._values import Path, is_path, paths_and_events, table_rows
@@ -121,8 +121,8 @@ class Policy:
             answers: The events that `Result.answer` gave for this record and this document.
             reply: Keys of a mapping's `[reply]`, such as `quote="$.evidence"` or `schema=Invoice`.
         """
-        row, options = row_and_options(record, source, text, reply)
-        return self.evaluate([row, *answers], facts, format="rows", encoding=encoding, **options)
+        events, options = events_and_options(record, source, text, reply)
+        return self.evaluate([*events, *answers], facts, encoding=encoding, **options)
 
     def run(
         self,

@@ -53,10 +53,10 @@ class _SavedBytes(os.PathLike[str]):
         return os.path.join(self._folder, "document")
 
 
-def row_and_options(
+def events_and_options(
     record: object, source: Path | bytes | None, text: str | None, reply: Mapping[str, Any]
-) -> tuple[dict[str, object], dict[str, Any]]:
-    """What `evaluate` takes to check one record."""
+) -> tuple[list[dict[str, object]], dict[str, Any]]:
+    """What `evaluate` takes to check one record. As a receipt's reply, it cannot pass for an event."""
     if (source is None) == (text is None):
         raise InputError("give either the path of the document, or its `text`")
     if not (source is None or is_path(source) or is_bytes(source)):
@@ -72,9 +72,17 @@ def row_and_options(
                 LogWarning,
             )
         source, text = None, source
-    rows = {"reply": "$.reply", "source": "document"}
-    mapping = {"rows": rows, "reply": {"shape": "record", "quote": "$", **reply}}
-    return {"id": "record", "reply": record, "source_text": text}, {"map": mapping, "against": source}
+    name = "document" if source is None else os.path.basename(source)
+    # No record is a blank reply, and an empty text is a document that is not at hand.
+    written = "" if record is None else record
+    events: list[dict[str, object]] = [
+        {"type": "receipt", "request": "record", "status": "succeeded", "reply": written},
+        {"type": "request", "id": "record", "inputs": [{"source": name}]},
+    ]
+    if text:
+        events.append({"type": "source", "id": name, "text": text})
+    mapping = {"reply": {"shape": "record", "quote": "$", **reply}}
+    return events, {"format": "log", "map": mapping, "against": source}
 
 
 def _is_text(source: str) -> bool:

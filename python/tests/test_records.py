@@ -136,3 +136,10 @@ def test_a_model_is_the_schema_of_an_extraction_and_its_repair_is_the_record(tmp
     result = policy.run(tmp_path / "ledger.jsonl", {"extractor": extractor}, logs=log)
     assert result.summary["requests"] == {"succeeded": 2}
     assert result.records(Invoice) == [invoice()]
+
+
+def test_no_record_is_a_failure_and_no_text_decides_nothing():
+    with pytest.warns(groundrules.LogWarning):
+        assert groundrules.check_record(None, text=TEXT).summary["requests"] == {"malformed": 1}
+    with pytest.warns(groundrules.LogWarning):
+        assert groundrules.check_record({"total": 55}, text="").summary["claims"]["unknown"] == 1

@@ -320,3 +320,12 @@ fn a_forgotten_prefix_and_a_forgotten_search_get_warnings() {
         "no value of the records has a quote",
     ]);
 }
+
+#[test]
+fn an_answer_among_records_never_counts_whatever_the_mapping() {
+    let answer = json!({"type": "answer", "question": "review", "key": {}, "answer": "approved", "by": "m"});
+    let project = Project::new().file("a.jsonl", lines(&[json!({"data": {"total": 55}}), answer]));
+    let project = project.file("inv.txt", INVOICE).file("map.toml", "[rows]\nreply = '$.data'");
+    let run = project.run(&["eval", "a.jsonl", "--against", "inv.txt", "--map", "map.toml"]);
+    run.exits(2).says(&["a.jsonl:2: this is an answer among records"]);
+}

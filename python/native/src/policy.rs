@@ -115,11 +115,11 @@ impl Policy {
 impl Flags {
     fn options(self) -> Result<Options, Failure> {
         let options = with_encoding(self.encoding.as_deref())?.keep_going(self.keep_going).keep_replies(true);
+        let options = self.against.into_iter().fold(options, Options::against);
         let options =
             self.format.as_deref().map(format_named).transpose()?.into_iter().fold(options, Options::format);
         let options =
             self.map.into_iter().fold(self.sources.into_iter().fold(options, Options::sources), Options::map);
-        let options = self.against.into_iter().fold(options, Options::against);
         let options = self.map_text.into_iter().fold(options, Options::map_text);
         Ok(self.max_rows.into_iter().fold(options, Options::max_rows))
     }

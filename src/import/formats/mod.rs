@@ -97,10 +97,8 @@ impl Translator<'_> {
             Format::LangExtract => Ok(langextract::events(&record)?.into_iter().map(Part::event).collect()),
             // A model's record must never pass for an event, and a rejection must not pass for a record.
             Format::Rows if is_ours && ["question", "key", "by"].iter().all(|name| record.has(name)) => {
-                let is_wrapped = self.mapping.rows.maps("reply") && !self.mapping.rows.takes_whole("reply");
-                is_wrapped.then(|| vec![Part::event(record)]).ok_or_else(|| {
-                    "this is an answer among records; make a log of the records with `import`, and name both".into()
-                })
+                Err("this is an answer among records; make a log of the records with `import`, and name both"
+                    .into())
             }
             Format::Rows => plain_rows::parts(&record, place, self.mapping).map(|mut parts| {
                 parts.extend(
