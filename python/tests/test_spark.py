@@ -117,7 +117,7 @@ def test_documents_tables_and_claims_that_rules_make_give_them_too(spark, tmp_pa
         "unknown",
     ]
     assert verdicts["alias"]["match"]["page"] >= 1
-    assert expected.summary["origins"].keys() >= {"guard", "derived"}
+    assert expected.summary["origins"].keys() == {"guard", "derived", "fallback"}
     assert_same(on_spark(path, policy), expected)
 
 

@@ -48,12 +48,14 @@ impl Files {
         let settings = self.config.read()?;
         if let Some(path) = &self.output {
             output::protect_inputs(path, self.files.iter().chain(&self.log.map).chain(&settings.map))?;
-            keeping::protect_ledger(path)?;
         }
         let converted = convert(&inputs(&self.files), &self.log.options(&settings)?)?;
         converted.warnings.iter().for_each(output::warning);
         match &self.output {
-            Some(path) => converted.save(path)?,
+            Some(path) => {
+                keeping::protect_ledger(path, &converted.lines)?;
+                converted.save(path)?;
+            }
             None => output::print(|out| converted.write(out))?,
         }
         converted.notes.iter().for_each(output::note);

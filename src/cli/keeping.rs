@@ -1,5 +1,7 @@
 //! Where answers can be kept without harm to a file, or to earlier answers.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -39,9 +41,11 @@ pub fn check_ledger(ledger: &Path, logs: &[PathBuf], shared: &Shared) -> Result<
     }
 }
 
-/// Fails if `output` ends in a line of a ledger, which could not be had again.
-pub fn protect_ledger(output: &Path) -> Result<(), Failure> {
-    match object(lines(output).last()).contains_key("_chain") {
+/// Fails if `output` has a line of a ledger that is not among the `new` ones, and so could not be had again.
+pub fn protect_ledger(output: &Path, new: &[String]) -> Result<(), Failure> {
+    let new = LazyCell::new(|| HashSet::<&String>::from_iter(new));
+    let is_chained = |line: &str| line.contains("_chain") && object(line).contains_key("_chain");
+    match lines(output).any(|line| is_chained(&line) && !new.contains(&line)) {
         true => Err(Failure::new(format!(
             "`{}` is a ledger, and may hold answers; name it as a log, or write to another file",
             output.display()
@@ -70,12 +74,12 @@ fn is_event(object: &Map<String, Value>) -> bool {
 }
 
 fn first_object(path: &Path) -> Map<String, Value> {
-    object(lines(path).next())
+    object(&lines(path).next().unwrap_or_default())
 }
 
 /// Empty unless the line is a JSON object.
-fn object(line: Option<String>) -> Map<String, Value> {
-    serde_json::from_str(line.unwrap_or_default().trim_start_matches('\u{feff}')).unwrap_or_default()
+fn object(line: &str) -> Map<String, Value> {
+    serde_json::from_str(line.trim_start_matches('\u{feff}')).unwrap_or_default()
 }
 
 /// Those that are not blank. A pipe has none, since it can be read only once.

@@ -60,21 +60,6 @@ impl Log {
             .filter_map(|request| Some((request, request.receipt.as_ref()?.record.as_deref()?)))
     }
 
-    /// The same, less those that a later attempt replaced with a whole record.
-    pub fn last_records(&self) -> impl Iterator<Item = (&Request, &Record)> {
-        let earlier =
-            hashbrown::HashMap::<Sym, Sym>::from_iter(self.requests.iter().map(|it| (it.id, it.retry_of)));
-        let mut replaced = hashbrown::HashSet::new();
-        for (request, _) in self.records().filter(|(request, _)| request.outcome == Outcome::Succeeded) {
-            // Of requests that retry each other, one must stay.
-            let mut id = if replaced.contains(&request.id) { Sym::EMPTY } else { request.retry_of };
-            while id != request.id && !id.is_empty() && replaced.insert(id) {
-                id = earlier.get(&id).copied().unwrap_or_default();
-            }
-        }
-        self.records().filter(move |(request, _)| !replaced.contains(&request.id))
-    }
-
     /// The subject of the record that a claim is a leaf of. For any other claim, its own.
     pub fn record_subject(&self, claim: &Claim) -> &str {
         let subject = self.text(claim.subject);

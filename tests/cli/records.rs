@@ -285,7 +285,11 @@ fn a_list_is_one_record_whose_elements_must_keep_to_their_rows() {
     project.run(&["eval", "b.jsonl", "--against", "inv.txt"]).exits(0).prints(&["2 records", "7 accepted"]);
     project.run(&["explain", "/1/amount", "b.jsonl", "--against", "inv.txt"]).says(&["several records have"]);
     project.write("cut.json", "[\n{\"name\": \"Saw\", \"amount\": 20},\n{\"name\":");
-    project.run(&["eval", "cut.json", "--against", "inv.txt", "--keep-going"]).exits(3).prints(&["0 claims"]);
+    project
+        .run(&["eval", "cut.json", "--against", "inv.txt", "--keep-going"])
+        .exits(3)
+        .prints(&["0 claims"])
+        .says(&["it takes 2 more lines with it"]);
     project.run(&["explain", "/1/amont", "a.json", "--against", "inv.txt"]).says(&["are `/1/amount`"]);
     project.run(&["eval", "inv.txt", "--against", "a.json"]).exits(2).says(&["inv.txt:1"]);
 }
@@ -309,6 +313,12 @@ fn answers_about_a_record_go_to_a_log_and_never_into_the_record() {
     run(import).exits(0);
     run(answer).exits(0);
     run(import).exits(2).says(&["`NEW_LOG` is a ledger"]);
+    project
+        .write("NEW_LOG", project.read("NEW_LOG") + r#"{"type": "source", "id": "typed in", "text": "x"}"#);
+    run(import).exits(2).says(&["`NEW_LOG` is a ledger"]);
+    for _ in 0..2 {
+        run("import NEW_LOG -o copy.jsonl").exits(0);
+    }
     run("eval NEW_LOG --rules p.dl").prints(&["3 accepted"]);
 }
 
@@ -328,4 +338,19 @@ fn an_answer_among_records_never_counts_whatever_the_mapping() {
     let project = project.file("inv.txt", INVOICE).file("map.toml", "[rows]\nreply = '$.data'");
     let run = project.run(&["eval", "a.jsonl", "--against", "inv.txt", "--map", "map.toml"]);
     run.exits(2).says(&["a.jsonl:2: this is an answer among records"]);
+}
+
+#[test]
+fn a_retry_replaces_only_a_record_about_its_own_subject() {
+    let call = |id, subject, retry_of: Option<&str>| {
+        [
+            json!({"type": "request", "id": id, "subject": subject, "retry_of": retry_of, "inputs": [{"source": "inv"}]}),
+            json!({"type": "receipt", "request": id, "status": "succeeded", "reply": {"total": 55}}),
+        ]
+    };
+    let project = record(json!({}), "quote = '$'");
+    let calls = [call("a", "x", None), call("b", "y", Some("a")), call("c", "y", Some("b"))];
+    project.write("log.jsonl", project.read("log.jsonl") + &lines(&calls.concat()));
+    let rows = saved(&project, "out.jsonl");
+    assert_eq!(["a", "b", "c"].map(|id| rows.contains(&format!(r#""request":"{id}""#))), [true, false, true]);
 }

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::ops::Range;
 
 use memchr::{memchr, memchr_iter};
+use words::counted;
 
 use super::brackets::{Ending, scan_brackets};
 use super::{Json, JsonError, Spared};
@@ -39,6 +40,12 @@ impl Block {
             let record = &self.bytes[range.clone()];
             let whole = parse(record);
             let pieces = whole.as_ref().err().and_then(|_| side_by_side(record));
+            let whole = whole.map_err(|cause| match memchr_iter(b'\n', record.trim_ascii_end()).count() {
+                more @ 1.. if self.keeps_lists => {
+                    format!("{cause}; it takes {} with it", counted(more, "more line"))
+                }
+                _ => cause,
+            });
             let whole = pieces.is_none().then_some(whole);
             let pieces = pieces.into_iter().flatten().map(parse);
             whole.into_iter().chain(pieces).map(|object| (*line, object))

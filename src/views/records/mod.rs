@@ -8,12 +8,12 @@ mod sift;
 mod write;
 
 use datalog::symbols::Sym;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use serde::{Serialize, Serializer};
 
 use self::sift::{Fate, Sieve};
 use crate::files::Json;
-use crate::log::{CORRECTS, Claim, Log, Origin, Request};
+use crate::log::{self, CORRECTS, Claim, Log, Origin, Outcome, Request};
 use crate::{Evaluation, Status};
 
 /// How far a chain of corrections is followed, so that a cycle ends.
@@ -73,7 +73,7 @@ impl Evaluation {
                 correction.filter(|_| status == Status::Refused).map(|value| Fate::Corrected(value));
             leaves.entry(leaf.request).or_default().push((leaf, correction.unwrap_or(Fate::Judged(status))));
         }
-        log.last_records().filter_map(move |(request, written)| {
+        last_records(self).filter_map(move |(request, written)| {
             let leaves = leaves.remove(&request.id).unwrap_or_default();
             let mut record = Record {
                 subject: leaves
@@ -94,6 +94,26 @@ impl Evaluation {
             })
         })
     }
+}
+
+/// The records, less those that a later attempt at the same subject and sources replaced with a whole one.
+fn last_records(evaluation: &Evaluation) -> impl Iterator<Item = (&Request, &log::record::Record)> {
+    let (log, measured, mut replaced) = (evaluation.log(), evaluation.database().measured(), HashSet::new());
+    for (last, _) in log.records().filter(|(request, _)| request.outcome == Outcome::Succeeded) {
+        // Of requests that retry each other, one must stay.
+        if replaced.contains(&last.id) {
+            continue;
+        }
+        let mut later = last;
+        while let Some(earlier) = measured.request(later.retry_of)
+            && (earlier.subject, &earlier.inputs) == (last.subject, &last.inputs)
+            && earlier.id != last.id
+            && replaced.insert(earlier.id)
+        {
+            later = earlier;
+        }
+    }
+    log.records().filter(move |(request, _)| !replaced.contains(&request.id))
 }
 
 fn upheld(evaluation: &Evaluation, leaf: &Claim) -> Vec<String> {

@@ -12,7 +12,7 @@ const LONGEST_ID: usize = 40;
 /// How many records were accepted whole, and the first leaves that were not accepted.
 pub fn write_records(page: &mut Page, evaluation: &Evaluation) {
     let log = evaluation.log();
-    let last: HashSet<_> = log.last_records().map(|(request, _)| request.id).collect();
+    let last: HashSet<_> = super::last_records(evaluation).map(|(request, _)| request.id).collect();
     let count @ 1.. = last.len() else { return };
     let leaves = log
         .claims

@@ -155,7 +155,10 @@ fn a_schema_asks_for_a_record_whose_ledger_needs_no_mapping() {
     let bodies: Vec<_> = server.seen().into_iter().map(|seen| seen.body).collect();
     assert_eq!(bodies[0]["response_format"]["json_schema"]["schema"], schema);
     assert!(bodies[1]["messages"][1]["content"].as_str().unwrap().contains("value_not_found"));
-    project.run(&["eval", "log.jsonl", "--records", "records.jsonl"]).prints(&["1 other record replaced"]);
+    project
+        .run(&["eval", "log.jsonl", "--records", "records.jsonl"])
+        .exits(0)
+        .prints(&["1 other record replaced"]);
     let only: serde_json::Value = serde_json::from_str(&project.read("records.jsonl")).unwrap();
     assert_eq!(only["record"].to_string(), r#"{"home":{"city":"Bern"}}"#);
 }
