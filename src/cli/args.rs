@@ -1,6 +1,7 @@
 //! The flags that several commands share, and how they become a policy and a log.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -232,8 +233,11 @@ impl Shared {
             let real = Vec::from_iter(logs.iter().filter_map(|log| log.canonicalize().ok()));
             let mut files =
                 real.iter().flat_map(|log| log.ancestors().skip(1)).map(|it| it.join(Settings::FILE));
+            let mut seen = HashSet::new();
             let may_name_rules = |file: &PathBuf| !Settings::read(file).is_ok_and(|it| it.rules.is_none());
-            if let Some(file) = files.find(|file| file.is_file() && may_name_rules(file)) {
+            if let Some(file) =
+                files.find(|file| seen.insert(file.clone()) && file.is_file() && may_name_rules(file))
+            {
                 output::warning(format!(
                     "the rules are {}; for those of the log's project, add{}",
                     Policy::STANDARD,

@@ -111,7 +111,7 @@ impl Eval {
                 summary::print_as_json(&evaluation, self.by, &self.shared)?
             }
             None => {
-                let logs = self.logs.iter().map(output::shell_word).collect::<Vec<_>>().join(" ");
+                let logs = output::shell_words(&self.logs);
                 summary::print(&evaluation, self.by, &logs, &self.shared, self.output.as_deref())?;
             }
         }

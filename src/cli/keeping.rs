@@ -19,7 +19,11 @@ pub fn way_to_answer(sheet: &Path, logs: &[PathBuf], shared: &Shared) -> String 
         return format!("{import} && groundrules answer {sheet} NEW_LOG{rules} --by NAME --ledger");
     }
     let ledger = if matches!(logs, [only] if is_event(&first_object(only))) { "" } else { " answers.jsonl" };
-    format!("groundrules answer {sheet} {}{} --by NAME --ledger{ledger}", words(logs), shared.flags())
+    format!(
+        "groundrules answer {sheet} {}{} --by NAME --ledger{ledger}",
+        output::shell_words(logs),
+        shared.flags()
+    )
 }
 
 /// Fails if `ledger` could no longer be read once it had an answer.
@@ -55,11 +59,7 @@ pub fn protect_ledger(output: &Path, new: &[String]) -> Result<(), Failure> {
 }
 
 fn way_to_import(logs: &[PathBuf], shared: &Shared) -> String {
-    format!("groundrules import {}{} -o NEW_LOG", words(logs), shared.log.flags())
-}
-
-fn words(paths: &[PathBuf]) -> String {
-    Vec::from_iter(paths.iter().map(output::shell_word)).join(" ")
+    format!("groundrules import {}{} -o NEW_LOG", output::shell_words(logs), shared.log.flags())
 }
 
 /// Rows that a mapping describes may stand among events.

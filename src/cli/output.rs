@@ -114,6 +114,10 @@ pub fn shell_word(word: impl AsRef<Path>) -> String {
     shlex::try_quote(&word).map_or_else(|_| "ID".to_owned(), Into::into)
 }
 
+pub fn shell_words(paths: &[std::path::PathBuf]) -> String {
+    Vec::from_iter(paths.iter().map(shell_word)).join(" ")
+}
+
 /// The CSV writer's own conversion hides that a pipe was closed.
 pub fn io_error(error: csv::Error) -> io::Error {
     match error.kind() {

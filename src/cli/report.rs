@@ -61,11 +61,10 @@ impl Report {
     fn settings(&self) -> Result<ReportSettings, Failure> {
         let mut logs = self.logs.clone();
         logs.sort_unstable();
-        let words: Vec<String> = logs.iter().map(output::shell_word).collect();
         let name = |path: &PathBuf| path.file_name().unwrap_or(path.as_os_str()).display().to_string();
         let mut settings = ReportSettings::default();
         (settings.logs, settings.rules) = (logs.iter().map(name).collect(), name(&self.shared.rules()?));
-        settings.arguments = words.join(" ") + &self.shared.flags();
+        settings.arguments = output::shell_words(&logs) + &self.shared.flags();
         (settings.most_claims, settings.audit_by) = (self.max_claims, self.by);
         Ok(settings)
     }

@@ -67,12 +67,12 @@ impl Sample {
             counted(sample.accepted(), "accepted claim")
         ));
         if let Some(path) = &self.output {
-            let words: Vec<_> = [path].into_iter().chain(&self.logs).map(output::shell_word).collect();
+            let (sheet, logs) = (output::shell_word(path), output::shell_words(&self.logs));
             let wanted =
                 self.at_most.map(|share| format!(" --at-most {share} --confidence {}", self.confidence));
-            let (words, wanted, flags) = (words.join(" "), wanted.unwrap_or_default(), self.shared.flags());
+            let (wanted, flags) = (wanted.unwrap_or_default(), self.shared.flags());
             output::note(format!(
-                "write `yes` or `no` under `correct`, and then: groundrules certify {words}{wanted}{flags}"
+                "write `yes` or `no` under `correct`, and then: groundrules certify {sheet} {logs}{wanted}{flags}"
             ));
         }
         Ok(Exit::after(evaluation.database()))

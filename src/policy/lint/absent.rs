@@ -27,35 +27,34 @@ pub fn lint(rules: Rules<'_>) -> impl Iterator<Item = Diagnostic> {
         let own = program.relations[head].rules.iter().map(|&id| &program.rules[id]);
         Vec::from_iter(own.filter(|rule| absent.is_measured(rule) && absent.could_fire(rule)))
     };
-    // `None` stands for all properties.
-    let properties = move |rule: &Rule| constants(rule, property_of(rules, rule, None)?);
-    let objections = [REFUSE, HOLD].into_iter().flat_map(&telling);
-    let caught = objections.map(properties).collect::<Option<Vec<_>>>().map(|each| each.concat());
-    let is_caught = move |rule: &Rule| {
-        // A helper may have chosen the property.
-        let is_plain = rule
-            .body
-            .iter()
-            .flat_map(Literal::atoms)
-            .all(|atom| atom.is_test || atom.is_negated || !rules.built_in(atom).is_empty());
-        let is_free = is_plain && property_of(rules, rule, None).is_none();
-        let covers = |caught: &Vec<Value>| {
-            properties(rule)
-                .map_or(!is_free && !caught.is_empty(), |own| own.iter().all(|one| caught.contains(one)))
-        };
-        caught.as_ref().is_none_or(covers)
+    let objections = [REFUSE, HOLD].map(&telling).concat();
+    let is_open = move |rule: &&Rule| program.is_users(rule.span) && !is_caught(rules, rule, &objections);
+    telling(ACCEPT).into_iter().filter(is_open).map(|rule| {
+        Diagnostic::warning(
+            "absent_quote",
+            rule.span,
+            "this accepts a claim whose quote is not in its source",
+        )
+        .note(r#"its test of `quote_match` also passes the answer "absent""#)
+        .help(r#"list the answers that will do: `quote_match(C, M), M in ["exact", "normalized"]`"#)
+    })
+}
+
+/// Whether refusals and holds may cover each property that `accept` is about.
+fn is_caught(rules: Rules, accept: &Rule, objections: &[&Rule]) -> bool {
+    let properties = |rule: &Rule| constants(rule, property_of(rules, rule, None)?);
+    let Some(caught) = objections.iter().map(|rule| properties(rule)).collect::<Option<Vec<_>>>() else {
+        // One of them lists no properties, and so may be about all.
+        return true;
     };
-    telling(ACCEPT).into_iter().filter(move |rule| !is_caught(rule) && program.is_users(rule.span)).map(
-        |rule| {
-            Diagnostic::warning(
-                "absent_quote",
-                rule.span,
-                "this accepts a claim whose quote is not in its source",
-            )
-            .note(r#"its test of `quote_match` also passes the answer "absent""#)
-            .help(r#"list the answers that will do: `quote_match(C, M), M in ["exact", "normalized"]`"#)
-        },
-    )
+    let caught = caught.concat();
+    if let Some(own) = properties(accept) {
+        return own.iter().all(|property| caught.contains(property));
+    }
+    let is_helper = |atom: &Atom| !atom.is_test && !atom.is_negated && rules.built_in(atom).is_empty();
+    let may_choose = property_of(rules, accept, None).is_some()
+        || accept.body.iter().flat_map(Literal::atoms).any(is_helper);
+    may_choose && !caught.is_empty()
 }
 
 impl<'a> Supposition<'a> {

@@ -92,7 +92,10 @@ fn used_once<'a>(ways: &'a [&Rule]) -> impl Iterator<Item = Diagnostic> + 'a {
 
 fn number_as_text(literal: &Literal, symbols: &Symbols) -> Option<Diagnostic> {
     let Condition::Compare { left, comparison, right } = &literal.condition else { return None };
-    let is_quoted_number = |expr: &Expr| matches!(expr, Expr::Const(bound) if matches!(bound.datum(symbols), Datum::Text(text) if parse_number(&text).is_ok()));
+    let is_quoted_number = |expr: &Expr| {
+        let Expr::Const(bound) = expr else { return false };
+        matches!(bound.datum(symbols), Datum::Text(text) if parse_number(&text).is_ok())
+    };
     let is_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
     // Other functions may give texts of one length, which are ordered as their numbers are.
     let orders = |side: &Expr, other: &Expr| match side {
