@@ -31,6 +31,7 @@ VERDICTS = WORK / "verdicts.jsonl"
 MILLION = 1_000_000
 # gtrex would take minutes for a million claims, and its cost grows in step with them.
 GTREX_CLAIMS = 10_000
+INVOICES = 1500
 
 Command = Sequence[str | Path]
 
@@ -73,6 +74,7 @@ class Bench:
     inputs: Path
     repeats: int
     pdfs: Path | None
+    invoices: Path | None
 
     def input(self, make: Callable[[Path, int], None], size: int, suffix: str = "") -> Path:
         path = self.inputs / f"{make.__name__}-{size}{suffix}"
@@ -206,6 +208,21 @@ def documents(bench: Bench) -> Iterator[Result]:
         )
 
 
+def invoices(bench: Bench) -> Iterator[Result]:
+    if bench.invoices is None:
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        workloads.copies(folder, INVOICES, bench.invoices)
+        flags = ["--sources", folder / "sources", "--map", folder / "map.toml", "--records", VERDICTS]
+        ours, peer = bench.side_by_side(
+            [OURS, "eval", folder / "log.jsonl", *flags],
+            [PYTHON, HERE / "python_peers.py", "pdfium", folder / "sources"],
+        )
+    what = f"{INVOICES:,} invoices to `--records`, time against PDFium"
+    yield Result(what, f"{ours}; {peer}", ours.seconds / peer.seconds, "×", 0.5)
+
+
 def scaling(bench: Bench) -> Iterator[Result]:
     def judged(make: Callable[[Path, int], None], *flags: str | Path) -> Callable[[int], Command]:
         return lambda size: evaluate(bench.input(make, size, ".jsonl"), *flags)
@@ -295,16 +312,18 @@ def build() -> None:
 
 def main() -> int:
     groups = {
-        group.__name__: group for group in [policy, recursion, logs, rounds, records, documents, scaling]
+        group.__name__: group
+        for group in [policy, recursion, logs, rounds, records, documents, invoices, scaling]
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=groups, action="append", help="run just this group")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each command (default: 3)")
     parser.add_argument("--inputs", type=Path, default=WORK / "inputs", help="the folder for the inputs")
     parser.add_argument("--pdfs", type=Path, help="a folder of PDFs to read in place of the generated ones")
+    parser.add_argument("--invoices", type=Path, help="a labelled folder of PDFs, as for accuracy.py")
     arguments = parser.parse_args()
     build()
-    bench = Bench(arguments.inputs.resolve(), arguments.repeats, arguments.pdfs)
+    bench = Bench(arguments.inputs.resolve(), arguments.repeats, arguments.pdfs, arguments.invoices)
     bench.inputs.mkdir(parents=True, exist_ok=True)
     print("| what | groundrules; the other | result | target |\n| --- | --- | --- | --- |")
     are_met = []

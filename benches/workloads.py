@@ -305,3 +305,19 @@ def papers(folder: Path, count: int) -> None:
         (folder / f"{name}.pdf").write_bytes(
             pdf["document"]([page(number) for number in range(10)], packed=True)
         )
+
+
+def copies(folder: Path, count: int, originals: Path) -> None:
+    """So many documents, each with its record, out of a labelled folder. A comment at its end makes each file another."""
+    rows = {
+        row["doc"]: row for row in reversed([json.loads(line) for line in (originals / "log.jsonl").open()])
+    }
+    (folder / "sources").mkdir(parents=True)
+    chosen = list(itertools.islice(itertools.cycle(rows.values()), count))
+    for n, row in enumerate(chosen):
+        content = (originals / "sources" / row["doc"]).read_bytes()
+        (folder / "sources" / f"{n}.pdf").write_bytes(content + f"\n% {n}\n".encode())
+    write_events(
+        folder / "log.jsonl", ({**row, "id": f"r{n}", "doc": f"{n}.pdf"} for n, row in enumerate(chosen))
+    )
+    (folder / "map.toml").write_bytes((originals / "map.toml").read_bytes())

@@ -25,62 +25,42 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `tools` | all that starts a process or opens a socket |
+//! | `ocr` | reading scans and photos |
 //! | `parquet` | verdicts as Parquet |
 //! | `report` | the HTML report |
 //! | `cli` | the command, with `parquet` and `report` |
 
 #![warn(missing_docs)]
 
-// The command is written against the public API alone, which `tests/layers.rs` proves.
 #[cfg(feature = "cli")]
 extern crate self as groundrules;
 
-pub mod authoring;
-pub mod certify;
-pub mod cite;
 #[cfg(feature = "cli")]
 mod cli;
-pub mod compare;
-mod diagnostic;
-mod error;
-mod files;
-mod import;
-mod judge;
-pub mod ledger;
-mod limits;
-mod log;
-mod options;
-mod policy;
-pub mod review;
-mod settings;
-// It serves the Python package of the same version, and may change with any release.
-#[doc(hidden)]
-pub mod shards;
-pub mod suite;
-mod template;
-#[cfg(feature = "tools")]
-pub mod tools;
-mod views;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
-pub use diagnostic::Diagnostic;
-pub use error::{Error, ErrorKind};
-pub use import::{Conversion, Format, Input};
-pub use judge::{
-    ClaimCounts, Counts, Database, Evaluation, FailOn, GroupBy, Match, Need, Rows, Status, Summary, Verdict,
+pub use deciding::{
+    Application, Audit, ClaimCounts, Conversion, Counts, Database, Diagnostic, Error, ErrorKind, Evaluation,
+    Explanation, FailOn, Folded, Format, GroupBy, Input, LeftOut, Match, Need, Options, Overview, Policy,
+    Record, RowFormat, Rows, Settings, Standing, Status, Step, Summary, Verdict, certify, compare, ledger,
+    review,
 };
-pub use options::Options;
-pub use policy::Policy;
-pub use settings::Settings;
-pub use views::audit::Audit;
-pub use views::explain::{Application, Explanation, Folded, Standing, Step};
-pub use views::export::RowFormat;
-pub use views::overview::Overview;
-pub use views::records::Record;
 #[cfg(feature = "report")]
-pub use views::report::{Report, ReportSettings};
+pub use report::{Report, ReportSettings};
+// It serves the Python package of the same version, and may change with any release.
+#[doc(hidden)]
+pub use shards;
+#[doc(inline)]
+pub use {authoring, cite, suite};
+
+/// All that starts a process or opens a socket. It calls out and records; it decides nothing.
+#[cfg(feature = "tools")]
+pub mod tools {
+    pub use calls::{Function, Notice, Ran, Run};
+    pub use gate::{Gate, GateReport};
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]

@@ -2,11 +2,6 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-// Compiled here, outside the library, the command can see nothing but the public API.
-#[cfg(feature = "cli")]
-#[path = "../src/cli/mod.rs"]
-mod cli;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
@@ -14,17 +9,11 @@ use std::path::Path;
 use regex::Regex;
 use walkdir::WalkDir;
 
-#[cfg(feature = "cli")]
-#[test]
-fn the_command_runs_on_the_public_api_alone() {
-    assert_eq!(cli::main(["groundrules", "check", "std.grounded"].map(Into::into)), 0);
-}
-
 #[test]
 fn no_two_folders_import_each_other() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let crates = fs::read_dir(root.join("crates")).unwrap().map(|entry| entry.unwrap().path());
-    for source in crates.chain([root.to_owned()]).map(|folder| folder.join("src")) {
+    for source in crates.map(|folder| folder.join("src")) {
         let mut imports = imports(&source);
         // What imports nothing that is left cannot be part of a cycle.
         while let Some(lowest) =

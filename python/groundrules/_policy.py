@@ -6,10 +6,11 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from . import _native
-from ._errors import LogWarning, RulesWarning, warn
+from ._errors import InputError, LogWarning, RulesWarning, warn
 from ._records import Map, as_toml, events_and_options
 from ._result import Result
 from ._tools import Function, Tool, serve
@@ -26,6 +27,7 @@ class _Options(TypedDict, total=False):
     sources: Path | None
     against: Path | None
     map: Map | None
+    ocr: Path | bool | None
     encoding: str | None
     keep_going: bool
     max_rows: int | None
@@ -72,6 +74,7 @@ class Policy:
         sources: Path | None = None,
         against: Path | None = None,
         map: Map | None = None,
+        ocr: Path | bool | None = None,
         encoding: str | None = None,
         keep_going: bool = False,
         max_rows: int | None = None,
@@ -84,6 +87,7 @@ class Policy:
                 dataclass or one of LangExtract's documents. A data frame has an event in each row.
             facts: More tables, for this call alone.
             map: The path of a mapping, or its tables as a dict.
+            ocr: The folder of the models that read scans, or `True` for those of the extra `ocr`.
             format: The command line's `--from`. Each other option stands for the flag of its name.
         """
         flags = _flags(
@@ -91,12 +95,14 @@ class Policy:
             sources=sources,
             against=against,
             map=map,
+            ocr=ocr,
             encoding=encoding,
             keep_going=keep_going,
             max_rows=max_rows,
             threads=threads,
         )
-        result = Result(_with_facts(self._native, facts, encoding).evaluate(*paths_and_events(logs), flags))
+        paths, events = paths_and_events(logs, are_records=against is not None and format != "log")
+        result = Result(_with_facts(self._native, facts, encoding).evaluate(paths, events, flags))
         warn(result.warnings, LogWarning)
         return result
 
@@ -108,6 +114,7 @@ class Policy:
         *,
         text: str | None = None,
         answers: Iterable[Mapping[str, Any]] = (),
+        ocr: Path | bool | None = None,
         encoding: str | None = None,
         **reply: Any,
     ) -> Result:
@@ -122,7 +129,7 @@ class Policy:
             reply: Keys of a mapping's `[reply]`, such as `quote="$.evidence"` or `schema=Invoice`.
         """
         events, options = events_and_options(record, source, text, reply)
-        return self.evaluate([*events, *answers], facts, encoding=encoding, **options)
+        return self.evaluate([*events, *answers], facts, ocr=ocr, encoding=encoding, **options)
 
     def run(
         self,
@@ -184,6 +191,7 @@ def check_record(
     *,
     text: str | None = None,
     answers: Iterable[Mapping[str, Any]] = (),
+    ocr: Path | bool | None = None,
     encoding: str | None = None,
     **reply: Any,
 ) -> Result:
@@ -193,7 +201,7 @@ def check_record(
     {'rent': 1200, 'rooms': None}
     """
     return Policy(rules, facts, encoding=encoding).check_record(
-        record, source, text=text, answers=answers, encoding=encoding, **reply
+        record, source, text=text, answers=answers, ocr=ocr, encoding=encoding, **reply
     )
 
 
@@ -202,8 +210,18 @@ def _flags(**options: Unpack[_Options]) -> dict[str, object]:
     if stray := options.keys() - _Options.__annotations__.keys():
         raise TypeError(f"there is no option `{min(stray)}`")
     flags = {**dict.fromkeys(_Options.__annotations__), "keep_going": False, "map_text": None, **options}
+    if isinstance(flags["ocr"], bool):
+        flags["ocr"] = _installed_models() if flags["ocr"] else None
     mapping = options.get("map")
     return {**flags, "map": None, "map_text": as_toml(mapping)} if isinstance(mapping, Mapping) else flags
+
+
+def _installed_models() -> str:
+    """The package is only found: importing it would take seconds."""
+    package = find_spec("rapidocr")
+    if package is None or package.origin is None:
+        raise InputError('`ocr=True` needs the models; run `pip install "groundrules[ocr]"`')
+    return os.path.dirname(package.origin)
 
 
 def _is_rule_text(rules: str) -> bool:

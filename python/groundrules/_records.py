@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 import os
 import pathlib
-import re
 import shutil
 import tempfile
+import textwrap
 import weakref
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from ._errors import InputError, LogWarning, RecordError, warn
+from ._errors import InputError, RecordError
+from ._models import rename_ignored, schema_of
 from ._values import Path, is_bytes, is_path, to_json
 
 if TYPE_CHECKING:
@@ -63,15 +64,9 @@ def events_and_options(
         raise InputError("the record goes first, and then the path of the document")
     if isinstance(source, bytes | bytearray | memoryview):
         source = _SavedBytes(bytes(source))
-    elif isinstance(source, str) and _is_text(source):
-        if "\n" not in source.strip() and not source.rstrip().endswith((".", "!", "?")):
-            warn(
-                [
-                    f"there is no file `{source[:200]}`, so that was taken for the text; give a text as `text=`"
-                ],
-                LogWarning,
-            )
-        source, text = None, source
+    elif isinstance(source, str) and not os.path.exists(source):
+        shown = textwrap.shorten(source[:400], 200)
+        raise InputError(f"there is no file `{shown}`; give a document's text as `text=`")
     name = "document" if source is None else os.path.basename(source)
     # No record is a blank reply, and an empty text is a document that is not at hand.
     written = "" if record is None else record
@@ -81,17 +76,9 @@ def events_and_options(
     ]
     if text:
         events.append({"type": "source", "id": name, "text": text})
-    mapping = {"reply": {"shape": "record", "quote": "$", **reply}}
+    names = {} if "schema" in reply or "items" in reply else {"names": schema_of(record)}
+    mapping = {"reply": {"shape": "record", "quote": "$", **names, **reply}}
     return events, {"format": "log", "map": mapping, "against": source}
-
-
-def _is_text(source: str) -> bool:
-    """A path may have spaces too, but then it exists or ends in an extension."""
-    line = source.strip()
-    is_path_like = "\n" not in line and (
-        re.search(r"\.[A-Za-z]\w{0,7}$", line) or os.path.isdir(os.path.dirname(line))
-    )
-    return bool(re.search(r"\s", line)) and not is_path_like and not os.path.exists(source)
 
 
 def as_model(model: type[Model], row: Mapping[str, Any], forms: Iterable[str]) -> Model:
@@ -101,7 +88,10 @@ def as_model(model: type[Model], row: Mapping[str, Any], forms: Iterable[str]) -
     adapter, failures = pydantic.TypeAdapter(model), []
     for form in dict.fromkeys(forms):
         try:
-            return adapter.validate_json(form)
+            instance, record = adapter.validate_json(form), json.loads(form, parse_float=_number)
+            while rename_ignored(instance, record):
+                instance = adapter.validate_json(to_json(record, "record", 1))
+            return instance
         except pydantic.ValidationError as failure:
             failures.append(failure)
     nearest = min(failures, key=pydantic.ValidationError.error_count)
@@ -111,6 +101,11 @@ def as_model(model: type[Model], row: Mapping[str, Any], forms: Iterable[str]) -
     raise RecordError(
         f"the record of `{row['subject']}` is no `{name}`: " + "; ".join(faults[:_MOST_FAULTS] + more)
     ) from nearest
+
+
+def _number(digits: str) -> float | str:
+    """As text where a float would change it."""
+    return float(digits) if repr(float(digits)) == digits else digits
 
 
 def _fault(error: ErrorDetails, row: Mapping[str, Any]) -> str:

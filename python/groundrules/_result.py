@@ -70,9 +70,18 @@ class Result:
     @property
     def record(self) -> Any:
         """What was accepted of the only record, in its own shape. Each other value is `None`."""
+        return self._only_record()["record"]
+
+    @property
+    def feedback(self) -> str:
+        """A few plain lines for the model's next try at the only record. It is empty if nothing is amiss."""
+        feedback: str = self._only_record()["feedback"]
+        return feedback
+
+    def _only_record(self) -> dict[str, Any]:
         rows = self.records()
         if len(rows) == 1:
-            return rows[0]["record"]
+            return rows[0]
         if rows:
             raise RecordError(f"there are {len(rows)} records; `records()` gives them all")
         faults = [row["cause"] for row in self.query("reply_fault")]
@@ -121,17 +130,22 @@ class Result:
             for row in rows
         ]
 
-    def answer(self, answers: Mapping[str, str | tuple[str, str]], *, by: str) -> list[dict[str, Any]]:
-        """The dated `answer` events to keep with the log. This result stays as it is.
+    def answer(
+        self,
+        answers: Mapping[str, str | tuple[str, str]] | None = None,
+        *,
+        by: str,
+        corrections: Mapping[str, object] | None = None,
+    ) -> list[dict[str, Any]]:
+        """The dated events to keep with the log. This result stays as it is.
 
         Args:
             answers: For the `id` of each question, an answer, or an answer and the reason for it.
             by: Who gives them.
+            corrections: For the id or the path of a claim, the right value, or that and its quote.
         """
-        given = [
-            (id, *said) if isinstance(said, tuple | list) else (id, str(said), "")
-            for id, said in answers.items()
-        ]
+        given = [[id, "", *_pair(said), "", ""] for id, said in (answers or {}).items()]
+        given += [["", claim, "", "", *_pair(right)] for claim, right in (corrections or {}).items()]
         return [json.loads(line) for line in self._native.answer(by, given).split("\n") if line]
 
     def sample(
@@ -198,6 +212,11 @@ class Result:
     def _repr_html_(self) -> str:
         first = json.loads(self._native.verdicts(_notebook.MOST_ROWS))
         return _notebook.table(self.summary, first, self.warnings)
+
+
+def _pair(said: object) -> list[str]:
+    first, second = said if isinstance(said, tuple | list) else (said, "")
+    return [str(first).lower() if isinstance(first, bool) else str(first), str(second)]
 
 
 def _sheet(sample: object, encoding: str | None = None) -> dict[str, object]:

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from ._errors import InputError
+from ._models import as_given, is_model, whole
 
 Path: TypeAlias = str | os.PathLike[str]
 
@@ -25,20 +26,22 @@ def is_bytes(value: object) -> bool:
     return isinstance(value, bytes | bytearray | memoryview)
 
 
-def paths_and_events(logs: Any) -> tuple[list[Path], str]:
+def paths_and_events(logs: Any, are_records: bool = False) -> tuple[list[Path], str]:
     """The paths among `logs`, and the rest as JSON Lines in which line N is item N."""
     paths, lines = [], []
     for number, item in enumerate([logs] if _is_single(logs) else _rows(logs), 1):
         if is_path(item):
             paths.append(item)
-        lines.append("" if is_path(item) else to_json(_with_base64(item), "events", number))
+        lines.append(
+            "" if is_path(item) else to_json(item if are_records else _event(item), "events", number)
+        )
     return paths, "\n".join(lines)
 
 
-def _with_base64(event: object) -> object:
+def _event(event: object) -> object:
     """A source's `text` may be the bytes of a file."""
     if not (isinstance(event, Mapping) and event.get("type") == "source" and is_bytes(event.get("text"))):
-        return event
+        return whole(event)
     return {**event, "text": None, "base64": base64.b64encode(event["text"]).decode()}
 
 
@@ -48,12 +51,12 @@ def table_rows(name: str, table: Any) -> list[str]:
         table = [to_json(table if isinstance(table, Mapping) else table.model_json_schema(), name, 1)]
     if _is_single(table):
         raise InputError(f"<{name}>: a table in memory is a list of rows, or a data frame")
-    return [to_json(row, name, number) for number, row in enumerate(_rows(table), 1)]
+    return [to_json(whole(row), name, number) for number, row in enumerate(_rows(table), 1)]
 
 
 def _is_single(value: object) -> bool:
     # A Pydantic model can be iterated, over its fields.
-    is_record = isinstance(value, Mapping | bytes) or hasattr(value, "model_dump")
+    is_record = isinstance(value, Mapping | bytes) or is_model(value)
     return is_path(value) or is_record or not (isinstance(value, Iterable) or hasattr(value, "to_pylist"))
 
 
@@ -78,8 +81,8 @@ def to_json(value: object, name: str, number: int) -> str:
 
 def _plain(value: Any) -> object:
     """What stands for a value that JSON lacks."""
-    if hasattr(value, "model_dump"):
-        return value.model_dump(mode="json", by_alias=True)
+    if is_model(value):
+        return as_given(value)
     if _is_langextract_document(value):
         from langextract.data_lib import annotated_document_to_dict
 

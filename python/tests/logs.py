@@ -64,7 +64,7 @@ def _item(pick, subjects, asked, inputs):
 
 def as_row(verdict):
     """A line of `--format jsonl` as the row that Parquet should hold."""
-    row = {name: value for name, value in verdict.items() if name not in ("match", "fields")}
+    row = {name: value for name, value in verdict.items() if name not in ("match", "fields", "remarks")}
     match = verdict["match"]
     fields = verdict["fields"].items()
     return row | {

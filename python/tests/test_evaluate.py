@@ -28,7 +28,7 @@ def test_the_results_are_those_of_the_command(command, hiring):
 
     assert result.summary == json.loads(printed("eval", "--format", "json"))
     assert result.verdicts == [json.loads(line) for line in printed("eval", "--format", "jsonl").splitlines()]
-    assert result.explain("r1#4") == printed("explain", "r1#4")
+    assert result.explain("r1#4") == printed("explain", "r1#4", "--proof")
     assert result.explain("r1#4").to_dict() == json.loads(printed("explain", "r1#4", "--format", "json"))
 
 
@@ -41,7 +41,7 @@ def test_events_and_paths_give_the_same_result(hiring, events, tmp_path):
 
 
 def test_rules_are_a_path_a_pack_or_text(tmp_path):
-    log = [source("Ada never lives in Bern."), claim()]
+    log = [source("Ada possibly lives in Bern."), claim()]
     path = tmp_path / "my rules (new).dl"
     path.write_text('accept(C) :- claim{id: C}. refuse(C, "no") :- claim{id: C}.')
     assert statuses(groundrules.evaluate(log)) == ["accepted"]

@@ -6,6 +6,7 @@ import pydantic
 import pytest
 
 import groundrules
+from conftest import ROOT
 
 TEXT = "Invoice from Birch Tools Ltd, 3 March 2024\nHammer\t$20.00\nSaw\t$35.00\nTotal $55.00\n"
 
@@ -44,7 +45,7 @@ def test_a_dict_a_list_a_dataclass_and_a_raw_reply_are_records():
 
     for record in ({"total": 55}, Total(55), 'Here it is:\n```json\n{"total": 55}\n```'):
         assert groundrules.check_record(record, text=TEXT).record == {"total": 55}
-    assert groundrules.check_record([{"a": 20}, {"a": 21}], TEXT).record == [{"a": 20}, {"a": None}]
+    assert groundrules.check_record([{"a": 20}, {"a": 21}], text=TEXT).record == [{"a": 20}, {"a": None}]
 
 
 def test_a_required_field_that_was_not_accepted_is_named():
@@ -99,13 +100,8 @@ def test_what_is_no_document_or_no_record_is_an_error():
         _ = groundrules.check_record("Sorry.", text=TEXT).record
 
 
-def test_a_path_that_is_not_there_never_passes_for_the_text_in_silence(tmp_path):
+def test_the_record_goes_before_its_document():
     record = {"customer": "Halden Marine"}
-    for path in (f"{tmp_path}/Halden Marine", "Halden Marine.pdf\n"):
-        with pytest.raises(groundrules.InputError, match="Halden Marine"):
-            groundrules.check_record(record, path)
-    with pytest.warns(groundrules.LogWarning, match="there is no file"):
-        groundrules.check_record(record, "Halden Marine")
     with pytest.raises(groundrules.InputError, match="the record goes first"):
         groundrules.check_record("a.pdf", record)
 
@@ -143,3 +139,82 @@ def test_no_record_is_a_failure_and_no_text_decides_nothing():
         assert groundrules.check_record(None, text=TEXT).summary["requests"] == {"malformed": 1}
     with pytest.warns(groundrules.LogWarning):
         assert groundrules.check_record({"total": 55}, text="").summary["claims"]["unknown"] == 1
+
+
+@pytest.mark.parametrize(
+    "alias",
+    [
+        {"validation_alias": "qty"},
+        {"serialization_alias": "qty"},
+        {"validation_alias": "qty", "serialization_alias": "count"},
+        {"validation_alias": pydantic.AliasChoices("qty", "n")},
+        {"validation_alias": pydantic.AliasPath("qty", 0)},
+        {"exclude": True},
+    ],
+)
+def test_an_accepted_value_comes_back_under_any_alias(alias):
+    class Line(pydantic.BaseModel):
+        quantity: int = pydantic.Field(1, **alias)
+
+    class Order(pydantic.BaseModel):
+        lines: list[Line]
+
+    order = Order(lines=[Line.model_construct(quantity=12)])
+    records = [order] if "exclude" in alias else [order, order.model_dump(), order.model_dump(by_alias=True)]
+    for record in records:
+        result = groundrules.check_record(record, text="Quantity: 12 hammers")
+        assert result.records(Order)[0].lines[0].quantity == 12
+
+
+def test_a_default_and_a_computed_field_are_no_claims():
+    class Bill(pydantic.BaseModel):
+        total: int
+        currency: str = "USD"
+
+        @pydantic.computed_field
+        def cents(self) -> int:
+            return self.total * 100
+
+    result = groundrules.check_record(Bill(total=55), text="Total: 55 EUR. We take no USD.")
+    assert [verdict["path"] for verdict in result.verdicts] == ["/total"]
+    assert result.record == {"total": 55}
+    assert result.records(Bill)[0].model_fields_set == {"total"}
+
+
+@pytest.mark.parametrize("source", ["scans/Invoice 55", "Total: 55.", "Total\n55", "x" * 5000, "a\0b"])
+def test_a_string_is_never_taken_for_the_text(source):
+    with pytest.raises(groundrules.InputError, match=r"there is no file .*`text=`"):
+        groundrules.check_record({"total": 55}, source)
+
+
+def test_a_pydantic_model_names_its_fields():
+    class Lease(pydantic.BaseModel):
+        base: float = pydantic.Field(title="Kaltmiete")
+        extra: float = pydantic.Field(description="From the line 'Nebenkosten'")
+
+    text = "Kaltmiete\t900,00\nNebenkosten\t120,00"
+    right = groundrules.check_record(Lease(base=900, extra=120), text=text)
+    assert (right.record, right.feedback) == ({"base": 900, "extra": 120}, "")
+    wrong = groundrules.check_record(Lease(base=900, extra=900), text=text)
+    assert wrong.feedback.endswith("stands at 'Kaltmiete'; 'Nebenkosten' has 120,00.")
+
+
+def test_a_correction_faces_the_checks_and_takes_the_place_of_its_value():
+    record, text = {"tax": 34.8, "total": 1}, "Sales tax\t34.80\nTotal due\t$469.80"
+    first = groundrules.check_record(record, text=text)
+
+    def corrected(value):
+        answers = first.answer(by="ada", corrections={"/total": value})
+        return groundrules.check_record(record, text=text, answers=answers).record["total"]
+
+    assert [corrected(value) for value in (469.8, "$469.80", 34.8, 470)] == [469.8, 469.8, None, None]
+
+
+@pytest.mark.ocr
+def test_the_models_of_the_extra_read_a_photo_and_without_them_the_step_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    photo = ROOT / "examples/receipt/receipt.jpg"
+    with pytest.raises(groundrules.InputError, match=r"groundrules\[ocr\]"):
+        groundrules.check_record({"total": 20.55}, photo, ocr=True)
+    monkeypatch.syspath_prepend(ROOT / "target/ocr")
+    assert groundrules.check_record({"total": 20.55}, photo, ocr=True).record == {"total": 20.55}

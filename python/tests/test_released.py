@@ -1,4 +1,4 @@
-"""A program that uses every name and argument of the package as 0.1.0 had them. It only ever gains cases."""
+"""A program that uses the names and arguments of the package as its releases had them. It only gains cases."""
 
 import dataclasses
 import datetime
@@ -65,6 +65,15 @@ def test_every_name_is_exported():
 def test_a_stored_log_gives_the_same_verdicts(folder, log, facts):
     logs, rules = str(STORED / folder / log), str(STORED / folder / "policy.dl")
     assert_stored_verdicts(groundrules.evaluate(logs=logs, rules=rules, facts=facts), folder)
+
+
+def test_stored_records_come_out_as_they_did():
+    folder = STORED.parent / "v2/records"
+    logs = [folder / "imported.jsonl", folder / "answers.jsonl"]
+    result = groundrules.evaluate(logs, folder / "policy.dl", folder / "tables")
+    assert_stored_verdicts(result, folder)
+    then = [json.loads(line) for line in (folder / "records.jsonl").read_bytes().splitlines()]
+    assert without_newer_keys(result.records(), then) == then
 
 
 def test_a_result_has_its_members(result):

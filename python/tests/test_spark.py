@@ -121,6 +121,28 @@ def test_documents_tables_and_claims_that_rules_make_give_them_too(spark, tmp_pa
     assert_same(on_spark(path, policy), expected)
 
 
+def test_nested_records_in_tables_and_scans_give_them_too(spark, command, tmp_path):
+    root = Path(__file__).parents[2]
+    shutil.copytree(root / "examples/invoices/documents", tmp_path / "documents")
+    shutil.copy(root / "fixtures/invoice/invoice.pdf", tmp_path / "documents")
+    shutil.copy(root / "fixtures/grounded/receipt.hocr", tmp_path / "documents")
+    (tmp_path / "documents/list.csv").write_text("Item,Count,Amount\nSaw,2,450\nTape,5,18\n")
+    answers = {
+        "invoice.pdf": json.loads((root / "fixtures/invoice/slips.json").read_text()),
+        "receipt.hocr": {"total": 20.65, "cash": 50},
+        "list.csv": [{"item": "Saw", "amount": 2450}, {"item": "Tape", "amount": 18}],
+    }
+    rows = [json.loads(line) for line in (root / "examples/invoices/records.jsonl").read_text().splitlines()]
+    rows += [{"id": name, "file": name, "answer": answer} for name, answer in answers.items()]
+    path, mapping = save(rows, tmp_path / "rows.jsonl"), root / "examples/invoices/map.toml"
+    stored = tmp_path / "log.jsonl"
+    command("import", path, "--sources", tmp_path / "documents", "--map", mapping, "-o", stored)
+    expected = groundrules.evaluate(stored)
+    assert {"other_field", "value_not_found"} <= expected.summary["reasons"].keys()
+    assert "appeal" in expected.summary["needs"]
+    assert_same(on_spark(stored), expected)
+
+
 def test_a_table_of_events_gives_them_too_though_tasks_fail_and_are_retried(spark, tmp_path, monkeypatch):
     from groundrules.spark import _job
 

@@ -76,6 +76,8 @@ def crash(rows):
 
 
 def ctrl_c(rows):
+    # A shell starts a job in the background with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.kill(os.getpid(), signal.SIGINT)
     time.sleep(60)
 

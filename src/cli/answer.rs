@@ -15,7 +15,7 @@ use super::{Exit, Failure, keeping, output};
 #[command(after_help = "\
 Examples:
   groundrules answer questions.csv log.jsonl --by ada --ledger
-  groundrules answer questions.csv requests.jsonl results.jsonl --by ada --ledger answers.jsonl")]
+  groundrules answer questions.csv invoice.json --against invoice.pdf --by ada --answers answers.jsonl")]
 pub struct Answer {
     /// The questions, with `answer` filled in; `-` is standard input
     file: PathBuf,
@@ -34,7 +34,7 @@ pub struct Signature {
     /// Who gives the answers; a file that the report saved names them itself
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
-    /// Append the events to this ledger, or to the only log, rather than print them
+    /// Append the events to this log, or to the only one [default: to the ledger of --answers, or else print them]
     #[arg(long, value_name = "FILE")]
     ledger: Option<Option<PathBuf>>,
 }
@@ -42,11 +42,10 @@ pub struct Signature {
 impl Answer {
     pub fn run(mut self) -> Result<Exit, Failure> {
         let sheet = FilledSheet::read(&input(&self.file), &self.shared.options()?)?;
-        self.signature.take_name(&sheet.reviewers);
-        let (mut reviewer, logs) = self.signature.reviewer(&self.logs, &self.shared)?;
+        let (mut reviewer, logs) = self.signature.reviewer(&self.logs, Some(&sheet), &mut self.shared)?;
         let evaluation = self.shared.judge(&logs)?;
         let recorded = reviewer.record(&evaluation, &sheet.answers)?;
-        self.signature.hand_over(&recorded)?;
+        hand_over(&reviewer, &recorded)?;
         sheet
             .warnings()
             .chain(recorded.warnings(&evaluation.with_recorded(&recorded)?)?)
@@ -66,46 +65,54 @@ impl Answer {
 }
 
 impl Signature {
-    /// `--by` wins over the names in a sheet.
-    fn take_name(&mut self, reviewers: &[String]) {
-        match (&self.by, reviewers) {
-            (None, [only]) => self.by = Some(only.clone()),
-            (Some(by), _) if reviewers.iter().any(|name| name != by.trim()) => {
-                output::warning(format!(
-                    "the file names {}, but its answers go on record as `{by}`'s",
-                    listed(reviewers)
-                ));
+    /// Locks the ledger, if there is one, and gives all logs to read. `--by` wins over the names in a sheet.
+    pub fn reviewer(
+        &self,
+        logs: &[PathBuf],
+        sheet: Option<&FilledSheet>,
+        shared: &mut Shared,
+    ) -> Result<(Reviewer, Vec<PathBuf>), Failure> {
+        let names = sheet.map_or(&[][..], |sheet| &sheet.reviewers);
+        let reviewer = match (&self.by, names.first().filter(|_| sheet.is_some_and(FilledSheet::is_signed))) {
+            (Some(by), _) => {
+                if names.iter().any(|name| name != by.trim()) {
+                    output::warning(format!(
+                        "the file names {}, but its answers go on record as `{by}`'s",
+                        listed(names)
+                    ));
+                }
+                Reviewer::named(by)?
             }
-            _ => {}
-        }
-    }
-
-    /// Locks the ledger, if there is one, and gives all logs to read: the ledger is among them.
-    pub fn reviewer(&self, logs: &[PathBuf], shared: &Shared) -> Result<(Reviewer, Vec<PathBuf>), Failure> {
-        let by = self.by.as_ref().ok_or_else(|| Failure::new("say who gives the answers: `--by NAME`"))?;
-        let reviewer = Reviewer::named(by)?;
-        let path = match (&self.ledger, logs) {
-            (None, _) => return Ok((reviewer, logs.to_vec())),
-            (Some(Some(path)), _) => path,
-            (Some(None), [only]) if only.is_file() => only,
-            (Some(None), _) => return Err(Failure::new("say which file is the ledger: `--ledger FILE`")),
+            (None, Some(first)) => Reviewer::named(first)?.keeping_names(),
+            (None, None) => return Err(Failure::new("say who gives the answers: `--by NAME`")),
         };
-        keeping::check_ledger(path, logs, shared)?;
-        let reviewer = reviewer.writing_to(path, output::warning)?;
-        let others = logs.iter().filter(|log| !is_same_file(log, path).unwrap_or_default());
-        Ok((reviewer, others.chain([path]).cloned().collect()))
-    }
-
-    pub fn has_ledger(&self) -> bool {
-        self.ledger.is_some()
-    }
-
-    /// Prints the events that no ledger took.
-    pub fn hand_over(&self, recorded: &Recorded) -> Result<(), Failure> {
-        if self.has_ledger() {
-            Ok(())
-        } else {
-            output::print(|out| out.write_all(recorded.events.as_bytes()))
+        let path = match (&self.ledger, logs) {
+            (None, _) => shared.log.ledger().cloned(),
+            (Some(Some(path)), _) => Some(path.clone()),
+            (Some(None), [only]) if only.is_file() => Some(only.clone()),
+            (Some(None), _) => return Err(Failure::new("say which file is the ledger: `--answers FILE`")),
+        };
+        let Some(path) = path else { return Ok((reviewer, logs.to_vec())) };
+        // An answer in the ledger must not rest on a correction that only a sheet has.
+        shared.log.refuse_sheets()?;
+        let (same, others): (Vec<_>, Vec<_>) =
+            logs.iter().cloned().partition(|log| is_same_file(log, &path).unwrap_or_default());
+        let is_log = !same.is_empty() || self.ledger.is_some() && shared.log.against.is_none();
+        keeping::check_ledger(&path, is_log, shared)?;
+        let reviewer = reviewer.writing_to(&path, output::warning)?;
+        if is_log {
+            return Ok((reviewer, others.into_iter().chain([path]).collect()));
         }
+        shared.log.answers.extend((!shared.log.answers.contains(&path)).then_some(path));
+        Ok((reviewer, others))
+    }
+}
+
+/// Prints the events that no ledger took.
+pub fn hand_over(reviewer: &Reviewer, recorded: &Recorded) -> Result<(), Failure> {
+    if reviewer.has_ledger() {
+        Ok(())
+    } else {
+        output::print(|out| out.write_all(recorded.events.as_bytes()))
     }
 }

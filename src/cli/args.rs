@@ -3,15 +3,17 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use groundrules::review::{FilledSheet, Reviewer};
 use groundrules::{Database, Evaluation, Format, GroupBy, Input, Options, Policy, Settings};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use same_file::is_same_file;
 use strum::VariantArray;
 use words::counted;
 
+use super::keeping::is_sheet;
 use super::{Failure, output};
 
 /// A smaller log is judged before a progress bar could be read.
@@ -37,7 +39,7 @@ pub struct LogArgs {
     /// The format of the logs [default: detected]
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>())]
     pub from: Option<Format>,
-    /// A folder with the sources: text, PDF, DOCX, HTML or Markdown
+    /// A folder with the sources: PDF, DOCX, XLSX, CSV, XML, HTML, mail, pictures or text
     #[arg(long, value_name = "DIR")]
     pub sources: Option<PathBuf>,
     /// Take each log for a model's record of this document, and look for its values there
@@ -46,6 +48,13 @@ pub struct LogArgs {
     /// A TOML mapping, for replies and rows of your own shape
     #[arg(long, value_name = "FILE")]
     pub map: Option<PathBuf>,
+    /// People's answers: a ledger, or a sheet that the report saved (repeatable). New ones go to the last ledger
+    #[arg(long, value_name = "FILE")]
+    pub answers: Vec<PathBuf>,
+    /// Read scans and photos with the models in this folder
+    #[cfg(feature = "ocr")]
+    #[arg(long, value_name = "DIR")]
+    pub ocr: Option<PathBuf>,
     /// The encoding of files that are not UTF-8, such as `gbk`
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
@@ -110,19 +119,22 @@ impl Config {
 }
 
 impl PolicyArgs {
-    /// The flags' rules and tables, or else those of the settings.
+    /// The rules and tables of the settings, where no flag names others in their place.
     pub fn load(&self, settings: &Settings, options: &Options) -> Result<Policy, Failure> {
         let policy = Policy::load(self.rules(settings))?;
-        let facts = if self.facts.is_empty() { &settings.facts } else { &self.facts };
-        // Without a table such as `reviewed.csv`, more is accepted.
-        let is_read = |path: &PathBuf| facts.iter().any(|read| is_same_file(read, path).unwrap_or(false));
-        for dropped in settings.facts.iter().filter(|path| !facts.contains(path) && !is_read(path)) {
-            let (dropped, file) = (output::shell_word(dropped), settings.file.display());
-            output::warning(format!(
-                "`--facts` overrides {file}; add `--facts {dropped}` to keep its tables"
-            ));
+        let policy = self.facts.iter().try_fold(policy, |it, path| it.with_encoded_facts(path, options))?;
+        Ok(policy.with_default_facts(&settings.facts, options)?)
+    }
+
+    /// The same for a command that judges, which tells of the rules' warnings in short.
+    pub fn load_to_judge(&self, settings: &Settings, options: &Options) -> Result<Policy, Failure> {
+        let policy = self.load(settings, options)?;
+        policy.hidden_names().iter().for_each(output::warning);
+        if let count @ 1.. = policy.warnings().len() {
+            let (count, rules) = (counted(count, "warning"), output::shell_word(self.rules(settings)));
+            output::warning(format!("the rules have {count}; `groundrules check {rules}` shows more"));
         }
-        Ok(facts.iter().try_fold(policy, |policy, path| policy.with_encoded_facts(path, options))?)
+        Ok(policy)
     }
 
     pub fn rules<'a>(&'a self, settings: &'a Settings) -> &'a Path {
@@ -133,12 +145,40 @@ impl PolicyArgs {
 impl LogArgs {
     pub fn options(&self, settings: &Settings) -> Result<Options, Failure> {
         let options = Options::default().keep_going(self.keep_going).keep_replies(self.keeps_read_replies);
+        let options = options.on_scanned_page(page_counter());
         let options = self.from.into_iter().fold(options, Options::format);
         let sources = self.sources.as_ref().or(settings.sources.as_ref().filter(|_| self.against.is_none()));
         let options = sources.into_iter().fold(options, Options::sources);
         let options = self.against.iter().fold(options, Options::against);
+        let options = self
+            .answers
+            .iter()
+            .filter(|path| !is_sheet(path) && path.exists())
+            .fold(options, Options::answers);
         let options = self.map.as_ref().or(settings.map.as_ref()).into_iter().fold(options, Options::map);
+        #[cfg(feature = "ocr")]
+        let options =
+            self.ocr.as_ref().or(settings.ocr.as_ref()).into_iter().try_fold(options, Options::ocr)?;
         Ok(self.encoding.as_deref().into_iter().try_fold(options, Options::encoding)?)
+    }
+
+    /// For a command that cannot count a sheet in, and must not pass over it.
+    pub fn refuse_sheets(&self) -> Result<(), Failure> {
+        let refusal = |sheet| {
+            format!(
+                "`{}` is a sheet; record it in a ledger with `groundrules answer` first",
+                output::shell_word(sheet)
+            )
+        };
+        self.answers
+            .iter()
+            .find(|path| is_sheet(path))
+            .map_or(Ok(()), |sheet| Err(Failure::new(refusal(sheet))))
+    }
+
+    /// The one that new answers go to.
+    pub fn ledger(&self) -> Option<&PathBuf> {
+        self.answers.iter().rfind(|path| !is_sheet(path))
     }
 
     pub fn flags(&self) -> String {
@@ -146,6 +186,9 @@ impl LogArgs {
         flags.extend(self.sources.iter().map(|path| flag("sources", path)));
         flags.extend(self.against.iter().map(|path| flag("against", path)));
         flags.extend(self.map.iter().map(|path| flag("map", path)));
+        flags.extend(self.answers.iter().map(|path| flag("answers", path)));
+        #[cfg(feature = "ocr")]
+        flags.extend(self.ocr.iter().map(|path| flag("ocr", path)));
         flags.extend(self.encoding.iter().map(|name| flag("encoding", name)));
         flags.extend(self.keep_going.then_some(" --keep-going"));
         flags
@@ -157,7 +200,6 @@ impl Shared {
     pub fn settings(&self) -> Result<Settings, Failure> {
         let (mut settings, Self { policy, log, .. }) = (self.config.read()?, self);
         settings.rules.take_if(|_| policy.rules.is_some());
-        settings.facts.retain(|_| policy.facts.is_empty());
         settings.sources.take_if(|_| log.sources.is_some() || log.against.is_some());
         settings.map.take_if(|_| log.map.is_some());
         Ok(settings)
@@ -168,21 +210,11 @@ impl Shared {
     }
 
     pub fn policy(&self) -> Result<Policy, Failure> {
-        self.policy.load(&self.config.read()?, &self.options()?)
+        self.policy.load_to_judge(&self.config.read()?, &self.options()?)
     }
 
     pub fn rules(&self) -> Result<PathBuf, Failure> {
         Ok(self.policy.rules(&self.config.read()?).to_owned())
-    }
-
-    /// Fails if `output` is among the files that the command reads.
-    pub fn protect_inputs(&self, output: &Path, logs: &[PathBuf]) -> Result<(), Failure> {
-        let (Self { policy, log, .. }, set) = (self, self.settings()?);
-        let files = [&policy.rules, &log.map, &log.sources, &log.against, &set.rules, &set.map, &set.sources];
-        output::protect_inputs(
-            output,
-            logs.iter().chain(&policy.facts).chain(&set.facts).chain(files.into_iter().flatten()),
-        )
     }
 
     /// Reads the rules, the tables and the logs, and judges every claim. Warnings are printed.
@@ -200,16 +232,31 @@ impl Shared {
     ) -> Result<T, Failure> {
         let (options, policy) = (self.options()?, self.policy()?);
         self.warn_of_other_projects(logs)?;
-        if let count @ 1.. = policy.warnings().len() {
-            let (count, rules) = (counted(count, "warning"), output::shell_word(self.rules()?));
-            output::warning(format!("the rules have {count}; `groundrules check {rules}` shows more"));
-        }
         let bar =
             progress_bar(logs.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum());
         let shown = bar.clone();
         let database = policy.open(&inputs(logs), &options.on_progress(move |bytes| shown.inc(bytes)))?;
         bar.set_message("judging");
-        Ok(work(database)?)
+        Ok(work(self.with_sheets(database)?)?)
+    }
+
+    /// A ledger is made with its first answer, so one that is not there yet is no error.
+    fn with_sheets(&self, mut database: Database) -> Result<Database, Failure> {
+        for path in &self.log.answers {
+            if is_sheet(path) {
+                let (sheet, name) =
+                    (FilledSheet::read(&input(path), &self.options()?)?, path.display().to_string());
+                let (evaluation, warnings) = sheet.count_in(database.judge()?, Reviewer::named(&name)?)?;
+                warnings.iter().for_each(output::warning);
+                database = evaluation.database().clone();
+            } else if !path.exists() {
+                output::warning(format!(
+                    "there is no `{}` yet, so none of its answers count",
+                    path.display()
+                ));
+            }
+        }
+        Ok(database)
     }
 
     /// The flags as they were given, each after a space, for a command to type next.
@@ -263,4 +310,13 @@ fn progress_bar(bytes: u64) -> ProgressBar {
         }
         _ => ProgressBar::hidden(),
     }
+}
+
+/// It draws only on a terminal, from the first page on, and clears itself when dropped.
+fn page_counter() -> impl Fn() + Send + Sync {
+    let style =
+        ProgressStyle::with_template("reading scans: page {pos}").unwrap_or(ProgressStyle::default_spinner());
+    let counter =
+        LazyLock::new(|| ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear));
+    move || counter.inc(1)
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use groundrules::review::{Question, save_sheet, write_sheet};
+use groundrules::review::{Question, write_sheet};
 use groundrules::{Evaluation, Status};
 use words::counted;
 
@@ -37,26 +37,23 @@ pub struct Ask {
 }
 
 impl Ask {
-    pub fn run(self) -> Result<Exit, Failure> {
+    pub fn run(mut self) -> Result<Exit, Failure> {
         if let Some(signature) = &self.signature {
             if self.logs.iter().any(|log| log == Path::new("-")) {
                 return Err(Failure::new(
                     "`--interactive` reads keys from standard input, so name the log's file",
                 ));
             }
-            let (mut reviewer, logs) = signature.reviewer(&self.logs, &self.shared)?;
+            let (mut reviewer, logs) = signature.reviewer(&self.logs, None, &mut self.shared)?;
             let evaluation = self.shared.judge(&logs)?;
             let exit = Exit::after(evaluation.database());
-            return interview::hold(evaluation, &mut reviewer, signature).map(|()| exit);
+            return interview::hold(evaluation, &mut reviewer).map(|()| exit);
         }
         let evaluation = self.shared.judge(&self.logs)?;
         let questions = evaluation.questions()?;
         match &self.output {
             None => output::print(|out| write_sheet(&questions, out))?,
-            Some(path) => {
-                self.shared.protect_inputs(path, &self.logs)?;
-                save_sheet(&questions, path)?;
-            }
+            Some(path) => evaluation.save_sheet(&questions, path)?,
         }
         self.tell(&questions, &evaluation);
         Ok(Exit::after(evaluation.database()))

@@ -18,7 +18,7 @@ use super::{Exit, Failure, output};
 #[command(after_help = "\
 Examples:
   groundrules certify sample.csv log.jsonl --at-most 0.01
-  groundrules certify sample.csv log.jsonl --reject-as ada --ledger answers.jsonl")]
+  groundrules certify sample.csv log.jsonl --reject-as ada --answers answers.jsonl")]
 pub struct Certify {
     /// What `sample` wrote, with `correct` filled in; `-` is standard input
     sheet: PathBuf,
@@ -35,9 +35,9 @@ pub struct Certify {
     #[arg(long, value_name = "GROUP", value_parser = one_of::<GroupBy>())]
     by: Option<GroupBy>,
     /// Record the claims that were found wrong as rejected by this person
-    #[arg(long, value_name = "NAME", requires = "ledger")]
+    #[arg(long, value_name = "NAME")]
     reject_as: Option<String>,
-    /// The ledger that takes the rejections. It is created if need be
+    /// The log that takes the rejections [default: the ledger of --answers]
     #[arg(long, value_name = "FILE", requires = "reject_as")]
     ledger: Option<PathBuf>,
     /// What to print
@@ -64,12 +64,14 @@ impl Certify {
     }
 
     fn reject(&self, sample: &Sample, evaluation: &Evaluation) -> Result<(), Failure> {
-        let (Some(name), Some(ledger)) = (&self.reject_as, &self.ledger) else { return Ok(()) };
+        let Some(name) = &self.reject_as else { return Ok(()) };
+        let ledger = self.ledger.as_ref().or(self.shared.log.ledger());
+        let ledger = ledger.ok_or_else(|| Failure::new("say where the rejections go: `--answers FILE`"))?;
         let rejections = sample.rejections()?;
         let mut reviewer = Reviewer::named(name)?.writing_to(ledger, output::warning)?;
         let recorded = counted(reviewer.record(evaluation, &rejections)?.new, "rejection");
         output::note(format!(
-            "recorded {recorded}; name {} as a log from now on",
+            "recorded {recorded}; give `--answers {}` from now on",
             output::shell_word(ledger)
         ));
         Ok(())

@@ -24,7 +24,7 @@ Exit status: 0 done; 1 the reply was not accepted whole; 2 bad usage or input; 3
 pub struct Cite {
     /// The words to look for
     query: String,
-    /// A folder of texts, PDFs and DOCX files, searched with its subfolders
+    /// A folder of documents, searched with its subfolders
     #[arg(long, value_name = "DIR")]
     sources: PathBuf,
     /// The most passages to give

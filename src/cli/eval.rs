@@ -1,6 +1,6 @@
 //! `eval`: verdicts and a summary.
 
-use std::path::PathBuf;
+use std::path::{PathBuf, absolute};
 
 use clap::{Args, ValueEnum};
 use groundrules::{FailOn, GroupBy, RowFormat};
@@ -69,23 +69,15 @@ impl Eval {
             Printed::Csv => Some(RowFormat::Csv),
             Printed::Text | Printed::Json => None,
         };
-        let file = self
-            .output
-            .as_deref()
-            .map(|path| RowFormat::of_file(path).map(|format| (path, format)))
-            .transpose()?;
-        if let Some((path, format)) = file {
-            self.shared.protect_inputs(path, &self.logs)?;
-            if printed_rows.is_some_and(|printed| printed != format) {
-                return Err(Failure::new(
-                    "with `-o`, the extension sets the rows' format, and `--format` is `text` or `json`",
-                ));
-            }
+        let file = self.output.as_deref().map(RowFormat::of_file).transpose()?;
+        if file.zip(printed_rows).is_some_and(|(saved, printed)| saved != printed) {
+            return Err(Failure::new(
+                "with `-o`, the extension sets the rows' format, and `--format` is `text` or `json`",
+            ));
         }
         if let Some(path) = &self.records {
             RowFormat::of_file(path)?;
-            self.shared.protect_inputs(path, &self.logs)?;
-            if self.output.as_ref() == Some(path) {
+            if self.output.as_ref().is_some_and(|other| absolute(other).ok() == absolute(path).ok()) {
                 return Err(Failure::new("`--records` and `-o` name the same file"));
             }
         }

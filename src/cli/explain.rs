@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use groundrules::{ErrorKind, Explanation};
+use words::page::{DIM, paint};
 
 use super::args::Shared;
 use super::output::TextOrJson;
@@ -14,6 +15,7 @@ use super::{Exit, Failure, output};
 #[command(after_help = "\
 Examples:
   groundrules explain 'r1#0' log.jsonl
+  groundrules explain /total invoice.json --against invoice.pdf --proof
   groundrules explain 'grounded(\"r1#0\")' log.jsonl --format json")]
 pub struct Explain {
     /// The id of a claim or a request, or an atom with constants and `_`
@@ -25,9 +27,12 @@ pub struct Explain {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
-    /// How many rules deep a proof goes before it folds
-    #[arg(long, value_name = "N", default_value_t = Explanation::DEFAULT_DEPTH as u8, value_parser = clap::value_parser!(u8).range(1..=100))]
-    depth: u8,
+    /// Add the proof, down to each rule's line and each fact
+    #[arg(long)]
+    proof: bool,
+    /// How many rules deep a proof goes before it folds [default: 12]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+    depth: Option<u8>,
     #[command(flatten)]
     shared: Shared,
 }
@@ -35,11 +40,20 @@ pub struct Explain {
 impl Explain {
     pub fn run(self) -> Result<Exit, Failure> {
         let database = self.shared.with_database(&self.logs, Ok)?;
-        let (exit, depth) = (Exit::after(&database), self.depth.into());
+        let (exit, depth) =
+            (Exit::after(&database), self.depth.map_or(Explanation::DEFAULT_DEPTH, usize::from));
         if database.has_claim(&self.what) {
             let evaluation = database.judge()?;
             evaluation.warnings().iter().for_each(output::warning);
-            output::print_as(self.format, &evaluation.explain_to_depth(&self.what, depth)?)?;
+            let explanation = evaluation.explain_to_depth(&self.what, depth)?;
+            if self.proof || self.depth.is_some() || matches!(self.format, TextOrJson::Json) {
+                output::print_as(self.format, &explanation)?;
+            } else {
+                let mut page = explanation.without_proofs();
+                page.blank();
+                page.line(0, [paint(DIM, "Add --proof for each rule and fact behind this.")]);
+                output::print_page(&page)?;
+            }
         } else {
             database.warnings().iter().for_each(output::warning);
             let explanation = database.explain(&self.what, depth).map_err(|error| match error.kind() {

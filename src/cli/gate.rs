@@ -62,7 +62,7 @@ impl Gate {
         let options = self.policy.max_rows.into_iter().fold(Options::default(), Options::max_rows);
         // A file in the checkout is the worker's to write, so it must not choose the rules.
         let settings = Settings::default();
-        let policy = self.policy.load(&settings, &options)?;
+        let policy = self.policy.load_to_judge(&settings, &options)?;
         let mut gate = tools::Gate::new(self.base, self.task, self.test);
         (gate.reviewer, gate.reviewer_name) = (self.reviewer, self.reviewer_name);
         (gate.worker, gate.ledger) = (self.worker, self.ledger);
@@ -75,7 +75,7 @@ impl Gate {
             let facts = self.policy.facts.iter().map(|path| format!(" --facts {}", output::shell_word(path)));
             let (claim, facts) = (&report.claim, facts.collect::<String>());
             output::note(format!(
-                "for the proof: groundrules explain {claim} {ledger} --rules {rules}{facts}"
+                "for the proof: groundrules explain {claim} {ledger} --rules {rules}{facts} --proof"
             ));
         }
         Ok(if report.status == Status::Accepted { Exit::Done } else { Exit::GateTripped })

@@ -6,7 +6,7 @@ use clap::Args;
 use groundrules::{Conversion, Error, Input, Options};
 
 use super::args::{Config, LogArgs, inputs};
-use super::{Exit, Failure, keeping, output};
+use super::{Exit, Failure, output};
 
 /// Write batch files, tables and other logs as one log that stands alone
 #[derive(Args)]
@@ -46,16 +46,11 @@ impl Files {
         convert: fn(&[Input], &Options) -> Result<Conversion, Error>,
     ) -> Result<Exit, Failure> {
         let settings = self.config.read()?;
-        if let Some(path) = &self.output {
-            output::protect_inputs(path, self.files.iter().chain(&self.log.map).chain(&settings.map))?;
-        }
+        self.log.refuse_sheets()?;
         let converted = convert(&inputs(&self.files), &self.log.options(&settings)?)?;
         converted.warnings.iter().for_each(output::warning);
         match &self.output {
-            Some(path) => {
-                keeping::protect_ledger(path, &converted.lines)?;
-                converted.save(path)?;
-            }
+            Some(path) => converted.save(path)?,
             None => output::print(|out| converted.write(out))?,
         }
         converted.notes.iter().for_each(output::note);

@@ -4,23 +4,20 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use anstyle::Style;
-use groundrules::Evaluation;
 use groundrules::review::{Answer, Excerpt, Question, Reviewer};
+use groundrules::{ErrorKind, Evaluation};
 use words::page::{DIM, OPEN, Page, STRONG, paint};
 use words::{counted, shortened, with_marked_breaks};
 
-use super::answer::Signature;
+use super::answer::hand_over;
 use super::keyboard::{Keyboard, QUIT};
 use super::{Failure, output};
 
 const SKIP: char = 's';
 const BACK: char = 'b';
+const CORRECT: char = 'c';
 
-pub fn hold(
-    mut evaluation: Evaluation,
-    reviewer: &mut Reviewer,
-    signature: &Signature,
-) -> Result<(), Failure> {
+pub fn hold(mut evaluation: Evaluation, reviewer: &mut Reviewer) -> Result<(), Failure> {
     let (mut shown, mut answered) = (Vec::<Question>::new(), HashSet::new());
     let mut open = evaluation.questions()?;
     // An index into `shown`, or its length for a question that is new.
@@ -33,15 +30,33 @@ pub fn hold(
             shown.push(next);
         }
         let question = &shown[at];
-        let choices = choices(&question.allowed);
+        let mut choices = choices(&question.allowed);
+        let is_about_claim =
+            ["value", "quote"].iter().all(|column| question.key.iter().any(|(name, _)| name == column));
+        if is_about_claim && choices.iter().all(|&(key, _)| key != CORRECT) {
+            choices.push((CORRECT, ""));
+        }
         show(&describe(question), &choices, &format!("{} of {}", at + 1, shown.len() + open.len()));
         let keys: Vec<char> = choices.iter().map(|&(key, _)| key).chain([SKIP, BACK, QUIT]).collect();
         let key = keyboard.read(&keys);
         match choices.iter().find(|&&(own, _)| own == key) {
             Some(&(_, answer)) => {
-                let recorded = reviewer.record(&evaluation, &[Answer::new(&question.id, answer)])?;
-                signature.hand_over(&recorded)?;
-                output::tell(&paint(STRONG, format!("  {answer}")), "");
+                let value =
+                    if answer.is_empty() { keyboard.read_line("  the right value: ") } else { String::new() };
+                if answer.is_empty() && value.is_empty() {
+                    continue;
+                }
+                let recorded = match reviewer
+                    .record(&evaluation, &[Answer::new(&question.id, answer).corrected_to(&value, "")])
+                {
+                    Err(error) if answer.is_empty() && error.kind() == ErrorKind::Input => {
+                        output::warning(error.to_string());
+                        continue;
+                    }
+                    recorded => recorded?,
+                };
+                hand_over(reviewer, &recorded)?;
+                output::tell(&paint(STRONG, format!("  {answer}{value}")), "");
                 keyboard.answered(answer);
                 answered.insert(question.id.clone());
                 evaluation = evaluation.with_recorded(&recorded)?;
@@ -58,7 +73,7 @@ pub fn hold(
     output::note(format!(
         "{} {}, {} left",
         counted(answered.len(), "answer"),
-        if signature.has_ledger() { "recorded" } else { "printed" },
+        if reviewer.has_ledger() { "recorded" } else { "printed" },
         counted(left, "open question")
     ));
     Ok(())
@@ -99,7 +114,10 @@ fn describe(question: &Question) -> Page {
 
 fn show(description: &Page, choices: &[(char, &str)], progress: &str) {
     let all = choices.iter().copied().chain([(SKIP, "skip"), (BACK, "back"), (QUIT, "quit")]);
-    let keys = all.map(|(key, word)| format!("[{key}] {word}")).collect::<Vec<_>>().join("  ");
+    let keys = all
+        .map(|(key, word)| format!("[{key}] {}", if word.is_empty() { "correct" } else { word }))
+        .collect::<Vec<_>>()
+        .join("  ");
     let (progress, keys) = (paint(DIM, format!("{progress}: ")), paint(Style::new(), keys));
     _ = writeln!(anstream::stderr(), "\n{progress}{description:#}{keys}");
 }

@@ -1,7 +1,5 @@
 //! Where answers can be kept without harm to a file, or to earlier answers.
 
-use std::cell::LazyCell;
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -11,55 +9,40 @@ use serde_json::{Map, Value};
 use super::args::Shared;
 use super::{Failure, output};
 
+/// Where answers go if no flag says.
+pub const LEDGER: &str = "answers.jsonl";
+
+/// Whether a file of answers is a sheet that a person filled in, and no ledger.
+pub fn is_sheet(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|own| ["csv", "tsv", "txt"].iter().any(|sheet| own.eq_ignore_ascii_case(sheet)))
+}
+
 /// The command that records a sheet. It appends, since a later round must not replace an earlier one.
 pub fn way_to_answer(sheet: &Path, logs: &[PathBuf], shared: &Shared) -> String {
-    let sheet = output::shell_word(sheet);
-    if shared.log.against.is_some() {
-        let (import, rules) = (way_to_import(logs, shared), shared.policy_flags());
-        return format!("{import} && groundrules answer {sheet} NEW_LOG{rules} --by NAME --ledger");
-    }
-    let ledger = if matches!(logs, [only] if is_event(&first_object(only))) { "" } else { " answers.jsonl" };
-    format!(
-        "groundrules answer {sheet} {}{} --by NAME --ledger{ledger}",
-        output::shell_words(logs),
-        shared.flags()
-    )
+    let ledger = match logs {
+        _ if shared.log.answers.iter().any(|path| !is_sheet(path)) => String::new(),
+        [only] if shared.log.against.is_none() && is_event(&first_object(only)) => " --ledger".to_owned(),
+        _ => format!(" --answers {LEDGER}"),
+    };
+    let (sheet, logs) = (output::shell_word(sheet), output::shell_words(logs));
+    format!("groundrules answer {sheet} {logs}{} --by NAME{ledger}", shared.flags())
 }
 
 /// Fails if `ledger` could no longer be read once it had an answer.
-pub fn check_ledger(ledger: &Path, logs: &[PathBuf], shared: &Shared) -> Result<(), Failure> {
-    if shared.log.against.is_some() {
-        return Err(Failure::new(format!(
-            "with `--against` no file can hold answers; run `{}`, and name that log in their place from then on",
-            way_to_import(logs, shared)
-        )));
-    }
+pub fn check_ledger(ledger: &Path, is_log: bool, shared: &Shared) -> Result<(), Failure> {
     let first = first_object(ledger);
     let is_row = !first.contains_key("type") && first.keys().any(|name| name.eq_ignore_ascii_case("value"));
-    match is_row && !maps_rows(shared)? {
-        true => Err(Failure::new(format!(
-            "`{}` has plain rows; give answers a file of their own: `--ledger FILE`",
-            ledger.display()
-        ))),
-        false => Ok(()),
-    }
-}
-
-/// Fails if `output` has a line of a ledger that is not among the `new` ones, and so could not be had again.
-pub fn protect_ledger(output: &Path, new: &[String]) -> Result<(), Failure> {
-    let new = LazyCell::new(|| HashSet::<&String>::from_iter(new));
-    let is_chained = |line: &str| line.contains("_chain") && object(line).contains_key("_chain");
-    match lines(output).any(|line| is_chained(&line) && !new.contains(&line)) {
-        true => Err(Failure::new(format!(
-            "`{}` is a ledger, and may hold answers; name it as a log, or write to another file",
-            output.display()
-        ))),
-        false => Ok(()),
-    }
-}
-
-fn way_to_import(logs: &[PathBuf], shared: &Shared) -> String {
-    format!("groundrules import {}{} -o NEW_LOG", output::shell_words(logs), shared.log.flags())
+    let holds = match is_log {
+        true if shared.log.against.is_some() => "records",
+        true if is_row && !maps_rows(shared)? => "plain rows",
+        false if !first.is_empty() && !is_event(&first) => "something else than events",
+        _ => return Ok(()),
+    };
+    Err(Failure::new(format!(
+        "`{}` has {holds}; give answers a file of their own: `--answers FILE`",
+        ledger.display()
+    )))
 }
 
 /// Rows that a mapping describes may stand among events.

@@ -39,6 +39,12 @@ impl Keyboard {
         }
     }
 
+    /// Without the white space around it.
+    pub fn read_line(&mut self, prompt: &str) -> String {
+        _ = Term::stderr().write_str(prompt);
+        io::stdin().lines().next().and_then(Result::ok).unwrap_or_default().trim().to_owned()
+    }
+
     pub fn answered(&mut self, answer: &str) {
         self.next_letter = answer.chars().nth(1).map(|letter| letter.to_ascii_lowercase());
     }

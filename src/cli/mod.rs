@@ -1,10 +1,6 @@
 //! The command line: one file for each command. It parses flags and prints; it decides nothing.
 
-#![allow(
-    unreachable_patterns,
-    clippy::field_reassign_with_default,
-    reason = "it takes the library's types for non-exhaustive, as any other user must"
-)]
+#![allow(clippy::field_reassign_with_default, reason = "the library's settings are non-exhaustive")]
 
 mod answer;
 mod args;
@@ -34,6 +30,8 @@ mod retry;
 mod run;
 mod sample;
 mod score;
+#[cfg(feature = "tools")]
+mod serve;
 mod summary;
 mod test;
 mod verify;
@@ -72,6 +70,8 @@ enum Command {
     Fmt(fmt::Fmt),
     Audit(audit::Audit),
     Report(report::Report),
+    #[cfg(feature = "tools")]
+    Serve(serve::Serve),
     Ask(ask::Ask),
     Answer(answer::Answer),
     Sample(sample::Sample),
@@ -102,6 +102,8 @@ impl Command {
             Self::Fmt(command) => command.run(),
             Self::Audit(command) => command.run(),
             Self::Report(command) => command.run(),
+            #[cfg(feature = "tools")]
+            Self::Serve(command) => command.run(),
             Self::Ask(command) => command.run(),
             Self::Answer(command) => command.run(),
             Self::Sample(command) => command.run(),
@@ -153,6 +155,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return if usage.use_stderr() { Exit::Failed } else { Exit::Done } as u8;
         }
     };
+    deciding::leftovers::handle_signals();
     if let Some(threads) = cli.threads {
         // It fails only where a pool is running already, and no result depends on its size.
         _ = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global();

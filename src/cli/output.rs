@@ -78,22 +78,6 @@ pub fn print_as(format: TextOrJson, result: &(impl Display + Serialize)) -> Resu
     }
 }
 
-/// A result must never take the place of what it was made from.
-pub fn protect_inputs<'a>(
-    output: &Path,
-    inputs: impl IntoIterator<Item = &'a std::path::PathBuf>,
-) -> Result<(), Failure> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let is_read = |input: &Path| input == target || Some(input) == target.parent();
-    match inputs.into_iter().filter_map(|input| input.canonicalize().ok()).any(|input| is_read(&input)) {
-        true => Err(Failure::new(format!(
-            "`{}` is also an input; write the result to another file",
-            output.display()
-        ))),
-        false => Ok(()),
-    }
-}
-
 pub fn warning(message: impl AsRef<str>) {
     tell(&paint(OPEN.bold(), "warning: "), message.as_ref());
 }

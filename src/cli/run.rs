@@ -48,6 +48,7 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<Exit, Failure> {
+        self.shared.log.refuse_sheets()?;
         let options = self.shared.options()?;
         let policy = self.shared.policy()?;
         let mut run = tools::Run::on(&self.ledger);

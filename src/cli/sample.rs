@@ -56,10 +56,7 @@ impl Sample {
         let sample = evaluation.sample(&self.by.into_iter().fold(draw.seed(self.seed), Draw::by))?;
         match &self.output {
             None => output::print(|out| sample.write(out))?,
-            Some(path) => {
-                self.shared.protect_inputs(path, &self.logs)?;
-                sample.save(path)?;
-            }
+            Some(path) => sample.save(path)?,
         }
         output::note(format!(
             "drew {} of {}",

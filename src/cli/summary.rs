@@ -39,7 +39,7 @@ pub fn print(
         next(label, format!("groundrules explain{before} {} {logs}{after}", shell_word(id)));
     }
     if overview.has_questions() {
-        next("Settle them", format!("groundrules ask {logs}{flags} -o questions.csv"));
+        next("Settle them", format!("groundrules serve {logs}{flags}"));
     }
     if saved_to.is_none() {
         next("Every verdict", format!("groundrules eval {logs}{flags} -o verdicts.csv"));

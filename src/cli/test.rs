@@ -60,9 +60,6 @@ impl Test {
                 file.display()
             ));
         })?;
-        self.junit
-            .iter()
-            .try_for_each(|file| output::protect_inputs(file, suites.iter().chain(&self.rules)))?;
         let mut settings = Settings::default();
         (settings.rules, settings.facts, settings.filters) = (self.rules, self.facts, self.filter.clone());
         (settings.updates, settings.measures_coverage) =

@@ -16,7 +16,13 @@ from playwright.sync_api import expect, sync_playwright
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 LAUNCH = {
-    "chromium": {"args": ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]},
+    "chromium": {
+        "args": [
+            "--disable-gpu",
+            "--disable-quic",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
+    },
     # This channel drives a stock Firefox, over WebDriver BiDi.
     "firefox": {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}},
 }
@@ -25,14 +31,34 @@ expect.set_options(timeout=30_000)
 
 
 class Project:
-    def __init__(self, folder, page, downloads):
+    def __init__(self, folder, page=None, downloads=None):
         self.folder, self.page, self.downloads = folder, page, downloads
+        self.servers, self.own = [], [folder.as_uri(), "data:", "blob:"]
 
     def run(self, *arguments):
         return subprocess.check_output([os.environ["GROUNDRULES"], *arguments], cwd=self.folder).decode()
 
-    def open(self, view, *flags):
-        self.run("report", "log.jsonl", "-o", "report.html", *flags)
+    def write(self, name, *objects):
+        (self.folder / name).write_text("".join(json.dumps(one) + "\n" for one in objects))
+
+    def read(self, name):
+        return [json.loads(line) for line in (self.folder / name).read_text("utf-8").splitlines()]
+
+    def serve(self, *arguments):
+        command = [os.environ["GROUNDRULES"], "serve", *arguments]
+        self.servers.append(subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True))
+        address = self.servers[-1].stdout.readline().strip()
+        self.own.append(address.partition("?")[0])
+        return address
+
+    def stop(self):
+        for server in self.servers:
+            server.kill()
+            server.wait()
+
+    def open(self, view, *flags, logs=("log.jsonl",)):
+        self.run("report", *logs, "-o", "report.html", *flags)
+        self.page.goto("about:blank")
         self.page.goto(f"{(self.folder / 'report.html').as_uri()}#{view}")
         return self.page
 
@@ -41,13 +67,14 @@ class Project:
         return self.open(view, "--rules", rules)
 
     def open_log(self, view, events, rules=""):
-        (self.folder / "log.jsonl").write_text("".join(json.dumps(event) + "\n" for event in events))
+        self.write("log.jsonl", *events)
         (self.folder / "policy.dl").write_text(f'use std.grounded.\npermits("*", "*").\n{rules}', "utf-8")
         return self.open(view, "--rules", "policy.dl")
 
     def save_answers(self):
         """Firefox reports no download of a blob, so this waits for the whole file."""
         self.page.get_by_role("button", name="Save answers").click()
+        name = self.page.locator("#save-answers").get_attribute("data-sheet")
         size = len(self.page.locator("#save-notice textarea").input_value().encode())
         for _ in range(300):
             whole = [
@@ -56,15 +83,16 @@ class Project:
                 if one.suffix in ("", ".csv") and one.stat().st_size > size
             ]
             if whole:
-                return Path(shutil.move(whole[0], self.folder / "answers.csv"))
+                return Path(shutil.move(whole[0], self.folder / name))
             self.page.wait_for_timeout(100)
         raise AssertionError("no file arrived")
 
-    def record_answers(self):
-        """Saves them, runs the command that the page shows, and gives the verdicts after it."""
+    def count_answers(self):
+        """Saves them, runs the command that the page shows, and gives the verdicts."""
         self.save_answers()
-        self.run(*shlex.split(self.page.locator("#answer-command").text_content())[1:])
-        rows = self.run("eval", "log.jsonl", "answers.jsonl", "--rules", "policy.dl", "--format", "jsonl")
+        command = shlex.split(self.page.locator("#save-notice pre").text_content())[1:]
+        self.run(*command)
+        rows = self.run(*command[:-2], "--format", "jsonl")
         return {row["claim"]: row for row in map(json.loads, rows.splitlines())}
 
 
@@ -85,11 +113,20 @@ def browser(request, downloads):
 @pytest.fixture
 def project(browser, tmp_path, downloads):
     """Every test also fails on any request but the page's own, an error, or a breach of its security policy."""
-    with browser.new_context(offline=True) as context:
-        page, faults, own = context.new_page(), [], ((tmp_path / "report.html").as_uri(), "data:", "blob:")
-        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-        page.on("console", lambda message: faults.append(message.text))
+    with browser.new_context() as context:
+        project, faults = Project(tmp_path, context.new_page(), downloads), []
+        page = project.page
+        page.on("request", lambda it: it.url.startswith(tuple(project.own)) or faults.append(it.url))
+        page.on("console", lambda message: "Failed to load" in message.text or faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda dialog: dialog.accept())
-        yield Project(tmp_path, page, downloads)
+        yield project
+        project.stop()
     assert faults == []
+
+
+@pytest.fixture
+def service(tmp_path):
+    project = Project(tmp_path)
+    yield project
+    project.stop()

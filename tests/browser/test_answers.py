@@ -16,23 +16,26 @@ def approve(page, number):
     page.get_by_label("approved").nth(number).check()
 
 
-def test_answers_on_the_page_settle_claims_through_the_command_that_it_shows(project):
-    page = project.open_fixture("hiring", "claims")
-    page.get_by_role("button", name="r2#1").click()
-    page.get_by_role("link", name="Do you approve “Basel”").click()
-    expect(page.get_by_role("radio", name="no answer").last).to_be_focused()
-    for key in ["ArrowUp", "ArrowUp", "Tab"]:
-        page.keyboard.press(key)
+def test_each_answer_is_recorded_under_the_name_that_it_was_given_with(project):
+    page = project.open_fixture("hiring", "questions")
+    page.get_by_role("group", name="“Basel”").get_by_label("approved").press("Space")
+    page.keyboard.press("Tab")
     page.keyboard.type('she "moved", zügig')
+    page.get_by_label("Your name").press_sequentially("Zoë O'Neil")
+    page.keyboard.press("Enter")
+    page.get_by_label("Your name").fill("bo")
     page.get_by_role("group", name="“Bern”").get_by_label("rejected").check()
-    page.get_by_label("Your name").fill("Zoë O'Neil")
 
-    verdicts = project.record_answers()
+    verdicts = project.count_answers()
     assert (verdicts["r2#1"]["status"], verdicts["r1#4"]["status"]) == ("accepted", "refused")
-    recorded = map(json.loads, (project.folder / "answers.jsonl").read_text("utf-8").splitlines())
-    assert ("Zoë O'Neil", 'she "moved", zügig') in [
-        (event.get("by"), event.get("reason")) for event in recorded
-    ]
+    project.run("answer", "answers.csv", "log.jsonl", "--rules", "policy.dl", "--answers", "answers.jsonl")
+    said = {(event["by"], event.get("reason")) for event in project.read("answers.jsonl")}
+    assert said == {("Zoë O'Neil", 'she "moved", zügig'), ("bo", None)}
+
+
+def test_unsaved_answers_outlast_a_new_report(project):
+    approve(open_questions(project, 2), 1)
+    expect(open_questions(project, 3).get_by_label("approved").nth(1)).to_be_checked()
 
 
 def test_no_saved_cell_is_a_formula_and_each_is_recorded_as_typed(project):
@@ -57,7 +60,7 @@ def test_answers_outlast_a_reload_and_each_file_has_them_all(project):
     approve(page, 0)
     page.get_by_role("button", name="Next").last.click()
     page.get_by_label("rejected").check()
-    expect(page.locator("#answer-count")).to_have_text("2 of 21 answered, not saved yet")
+    expect(page.locator("#answer-count")).to_have_text("2 answers, not saved yet")
     assert page.evaluate(LEAVE)
     assert len(project.save_answers().read_text("utf-8").splitlines()) == 3
     assert not page.evaluate(LEAVE)
@@ -97,7 +100,7 @@ def test_a_saved_file_loads_again_and_displaces_nothing(project):
     page.get_by_role("textbox", name="Reason").first.fill('- "so", zügig')
     saved = project.save_answers()
     page.get_by_role("button", name="Forget answers").click()
-    expect(page.locator("#answer-count")).to_have_text("0 of 3 answered")
+    expect(page.locator("#answer-count")).to_have_text("0 answers")
 
     page.get_by_label("rejected").nth(1).check()
     text = saved.read_text("utf-8-sig").replace('","', '";"') + "q_0;;approved\n"
@@ -105,9 +108,9 @@ def test_a_saved_file_loads_again_and_displaces_nothing(project):
         (
             "sheet.csv",
             text.encode("utf-16"),
-            "Loaded 1 row of sheet.csv. Left out 1 row that you have answered otherwise on this page. Left out 1 row whose",
+            "Loaded 1 row of sheet.csv. Left out 1 row that this page has another answer or name for. Left out 1 row whose",
         ),
-        ("bo.csv", text.replace("ada", "bo").encode(), "ada and of bo must not be mixed"),
+        ("bo.csv", text.replace("ada", "bo").encode(), "Loaded 0 rows of bo.csv. Left out 2 rows"),
         ("excel.csv", text.encode("cp1252"), "not UTF-8"),
         ("other.csv", b"a,b\n1,2", "no CSV file with the columns"),
     ]:
@@ -125,11 +128,10 @@ def test_approving_both_rivals_is_warned_of_and_asked_again(project):
     expect(page.get_by_text("is approved too")).to_have_count(0)
     approve(page, 1)
     expect(page.get_by_text("is approved too")).to_have_count(2)
-    project.record_answers()
-    project.run("report", "log.jsonl", "answers.jsonl", "--rules", "policy.dl", "-o", "report.html")
-    page.reload()
+    project.count_answers()
+    project.open("questions", "--rules", "policy.dl", "--answers", "answers.csv")
     expect(page.get_by_text("ada said approved")).to_have_count(2)
-    expect(page.locator("#answer-count")).to_have_text("0 of 2 answered")
+    expect(page.locator("#answer-count")).to_have_text("0 answers")
 
 
 def test_other_values_show_only_where_one_is_allowed(project):
@@ -140,16 +142,16 @@ def test_other_values_show_only_where_one_is_allowed(project):
     expect(page.get_by_text("Other claims give")).to_have_count(2)
 
 
-def test_a_refused_value_is_corrected_in_its_panel(project):
+def test_a_refused_value_is_corrected_by_typing(project):
     page = project.open_fixture("hiring", "claims?claim=r1%232")
-    page.get_by_text("Correct the value").click()
-    page.get_by_label("Right value").fill("1")
+    page.get_by_role("button", name="Correct").click()
+    page.keyboard.type("1")
     page.keyboard.press("ArrowRight")
-    page.keyboard.type("2")
-    page.locator("#panel").get_by_role("link", name="Questions").click()
+    page.keyboard.type("2\n")
+    page.get_by_role("link", name="Questions").click()
     expect(page.locator("#corrections li")).to_have_text("r1#2 team size: 20 → 12")
     page.get_by_label("Your name").fill("ada")
-    [correction] = [one for one in project.record_answers().values() if one["origin"] == "person"]
+    [correction] = [one for one in project.count_answers().values() if one["origin"] == "person"]
     assert (correction["status"], correction["quote"]) == ("accepted", "a team lead of 12 people")
 
 
@@ -162,6 +164,6 @@ def test_an_appeal_shows_the_near_miss_and_then_who_upheld_it(project):
     expect(page.locator(".question del")).to_have_text("rnonthly")
     page.get_by_label("upheld", exact=True).check()
     page.get_by_label("Your name").fill("ada")
-    assert project.record_answers()["c"]["upheld_by"] == ["ada"]
-    project.open("claims", "answers.jsonl", "--rules", "policy.dl").reload()
+    assert project.count_answers()["c"]["upheld_by"] == ["ada"]
+    project.open("claims", "--rules", "policy.dl", "--answers", "answers.csv")
     expect(page.locator("#claim-rows .origin")).to_have_text("upheld by ada")

@@ -4,7 +4,7 @@ from events import claim, source
 from playwright.sync_api import expect
 
 HOSTILE = "</script><!--<script>console.log(1)</script><img src=x onerror=console.log(2)>\"'&amp;$&"
-VIEWS = ["Overview", "Claims", "Sources", "Questions", "Problems", "Audit"]
+VIEWS = ["Review", "Overview", "Claims", "Sources", "Questions", "Problems", "Audit"]
 
 
 def visit(page, view):

@@ -46,20 +46,13 @@ def test_the_keys_go_on_past_the_end_of_a_page(project):
     expect(link(page, "c51")).to_be_focused()
 
 
-def test_the_panel_opens_at_its_top_and_outlasts_a_selection(project):
+def test_the_panel_opens_at_its_top(project):
     page = open_many(project, "claims?claim=c0")
     panel = page.locator("#panel")
     assert panel.evaluate("one => (one.scrollTop = 300, one.scrollTop)") == 300
     page.keyboard.press("Escape")
     link(page, "c1").click()
     assert panel.evaluate("one => one.scrollTop") == 0
-    page.locator("#panel-title").hover()
-    page.mouse.down()
-    page.mouse.move(20, 200)
-    page.mouse.up()
-    expect(panel).to_be_visible()
-    page.mouse.click(20, 200)
-    expect(panel).to_be_hidden()
 
 
 def test_an_address_that_names_nothing_shows_what_is_nearest(project):

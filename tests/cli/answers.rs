@@ -141,7 +141,7 @@ fn rivals_that_were_both_approved_are_asked_about_again() {
     let ids = open_ids(&project);
     record(&project, "bo", &format!("{},approved\n{},approved", ids[0], ids[1]))
         .says(&["q.csv:2: the question stays open, since a rival is approved too"]);
-    run(&project, &["eval"]).says(&["`1200`, `900` for the rent of ada"]).prints(&["groundrules ask"]);
+    run(&project, &["eval"]).says(&["`1200`, `900` for the rent of ada"]).prints(&["groundrules serve"]);
     run(&project, &["ask", "-o", "q.csv"]).exits(0).says(&["2 open questions"]);
     assert_eq!(project.read("q.csv").matches("}\",rival_approved,").count(), 2);
     record(&project, "bo", &format!("{},rejected", ids[1]));

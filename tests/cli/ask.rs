@@ -81,11 +81,10 @@ fn each_question_is_a_row_and_those_that_settle_most_come_first() {
 }
 
 #[test]
-fn the_summary_suggests_ask_only_where_an_answer_helps() {
-    run(&project(), &["eval", "log.jsonl"])
-        .prints(&["groundrules ask log.jsonl --rules policy.dl -o questions.csv"]);
+fn the_summary_suggests_a_review_only_where_an_answer_helps() {
+    run(&project(), &["eval", "log.jsonl"]).prints(&["groundrules serve log.jsonl --rules policy.dl"]);
     let without_source = Project::with_log(&[claim("a", "code", "007", "code is 007")]);
-    assert!(!without_source.run(&["eval", "log.jsonl"]).stdout.contains("groundrules ask"));
+    assert!(!without_source.run(&["eval", "log.jsonl"]).stdout.contains("groundrules serve"));
     let asked =
         without_source.run(&["ask", "log.jsonl"]).exits(0).says(&["no answer settles 1 unknown claim"]);
     assert_eq!(asked.stdout.lines().count(), 1);
@@ -213,7 +212,7 @@ fn a_key_answers_skips_goes_back_or_quits() {
     project.run_with_input(&args, "r\nb\na\ns\napproved\nq\n").exits(0).says(&[
         "1 of 3: review",
         "She lives «in Zürich».",
-        "[a] approved  [r] rejected  [s] skip",
+        "[a] approved  [r] rejected  [c] correct  [s] skip",
         "1 answer recorded, 2 open questions left",
     ]);
     assert_eq!(statuses(&project, &["log.jsonl"]), "unknown unknown accepted accepted");
@@ -262,8 +261,8 @@ fn the_hint_keeps_plain_rows_whole_and_the_answers_of_every_round() {
         let (_, hint) = asked.stderr.split_once("and then: groundrules ").unwrap();
         project.run(&Vec::from_iter(hint.split_whitespace())).exits(0)
     };
-    follow_hint(&["rows.jsonl"]).says(&["name answers.jsonl as a log"]);
-    follow_hint(&["rows.jsonl", "answers.jsonl"]);
+    follow_hint(&["rows.jsonl"]);
+    follow_hint(&["rows.jsonl", "--answers", "answers.jsonl"]);
     assert_eq!(project.read("rows.jsonl"), rows);
     run(&project, &["eval", "rows.jsonl", "answers.jsonl"]).prints(&["2 rejected_in_review"]);
 }

@@ -118,15 +118,13 @@ fn a_sheet_that_is_not_the_whole_draw_gives_no_certificate() {
 }
 
 #[test]
-fn nor_does_one_whose_log_or_rules_have_changed() {
+fn nor_does_one_whose_log_or_accepted_claims_have_changed() {
     let project = Project::with_log(&log(200)).file("reviewed.csv", "property\nother\n");
     let rows = project.checked(&["--size", "20"], 0);
+    project.certify(&rows, &["--facts", "reviewed.csv"]).exits(0);
+    project.write("policy.dl", r#"use std.grounded. permits("*", "*"). refuse("c7", "late")."#);
     project
-        .certify(&rows, &["--rules", "std.cautious"])
-        .exits(2)
-        .says(&["the rules or their tables have changed"]);
-    project
-        .certify(&rows, &["--facts", "reviewed.csv"])
+        .certify(&rows, &["--rules", "policy.dl"])
         .exits(2)
         .says(&["the rules or their tables have changed"]);
     project.write("log.jsonl", lines(&log(200)).replacen("flat7", "flat 7", 1));
@@ -164,7 +162,7 @@ fn a_sheet_with_answers_is_not_overwritten() {
     draw().exits(0).says(&["drew 5 of 20 accepted claims", "groundrules certify sample.csv log.jsonl"]);
     draw().exits(0);
     project.certify(&project.checked(&["--size", "5"], 0), &[]).exits(0);
-    draw().exits(2).says(&["has answers"]);
+    draw().exits(2).says(&["has 5 answers"]);
 }
 
 #[test]

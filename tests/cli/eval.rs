@@ -55,7 +55,7 @@ fn a_row_has_the_claim_its_verdict_and_its_evidence() {
             "quote": "rent is 900 EUR", "source": "lease", "revision": "v1", "request": "r",
             "outcome": "succeeded", "origin": "model", "reasons": [], "holds": ["needs_review"],
             "needs": [{"question": "review", "key": key, "cause": "unanswered"}],
-            "match": {"quote": "exact", "value": "exact", "start": 4, "end": 19, "count": 1},
+            "match": {"quote": "exact", "value": "exact", "start": 4, "end": 19, "count": 1, "labels": ["The rent is", "EUR"]},
             "fields": {"confidence": "0.9", "tags": ["money", "monthly"]},
         })
     );

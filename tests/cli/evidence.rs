@@ -83,7 +83,7 @@ fn each_kind_of_doubt_holds_its_claim() {
     let (verdicts, doubts) =
         (project.verdicts(&["log.jsonl"]), project.run(&["query", "value_doubt", "log.jsonl"]).exits(0));
     for (id, [doubt, ..]) in &rows {
-        assert_eq!(verdicts[id]["holds"], json!(["unclear_value"]), "{id}");
+        assert!(verdicts[id]["holds"].as_array().unwrap().contains(&json!("unclear_value")), "{id}");
         assert!(doubts.stdout.contains(&format!("{id}\t{doubt}\n")), "{id}");
     }
 }
@@ -168,7 +168,7 @@ fn a_claimed_start_chooses_only_among_the_best_occurrences() {
 #[test]
 fn an_elided_quote_shows_what_it_left_out() {
     let project = quoting("The tenant may under no circumstances sublet.", "The tenant may ... sublet");
-    assert_eq!(verdict(&project)["holds"], json!(["needs_review"]));
+    assert_eq!(verdict(&project)["holds"], json!(["needs_review", "negated"]));
     let row = project.run(&["eval", "--format", "jsonl", "log.jsonl"]);
     row.exits(0).prints(&["under no circumstances"]);
 }

@@ -35,7 +35,7 @@ fn explain_claim(rules: &str, quote: &str) -> (Run, Value) {
         json!({"type": "claim", "id": "c", "source": "s", "property": "fee", "value": "40", "quote": quote}),
     ])
     .file("policy.dl", rules);
-    let args = ["explain", "c", "log.jsonl", "--rules", "policy.dl", "--format"];
+    let args = ["explain", "c", "log.jsonl", "--rules", "policy.dl", "--proof", "--format"];
     (
         project.run(&[&args[..], &["text"]].concat()).exits(0),
         project.run(&[&args[..], &["json"]].concat()).json(),
@@ -47,7 +47,21 @@ fn each_status_is_explained_down_to_lines_of_the_rules_and_the_log() {
     for (name, claim) in
         [("accepted", "r1#1"), ("near_miss", "r1#2"), ("unknown", "r1#4"), ("not_permitted", "r2#2")]
     {
-        insta::assert_snapshot!(name, without_pack_lines(&hiring(claim, &[]).exits(0).stdout));
+        insta::assert_snapshot!(name, without_pack_lines(&hiring(claim, &["--proof"]).exits(0).stdout));
+    }
+}
+
+#[test]
+fn it_leads_with_the_reason_in_words_and_keeps_the_proof_behind_a_flag() {
+    let project = Project::new().file("r.json", r#"{"total": 7}"#).file("d.txt", "Zwyx\t7\nQuop\t8");
+    let explain = |flags: &[&str]| {
+        project.run(&[&["explain", "/total", "r.json", "--against", "d.txt"], flags].concat()).exits(0).stdout
+    };
+    let brief = explain(&[]);
+    insta::assert_snapshot!("brief", without_pack_lines(&brief));
+    let (shared, _) = brief.split_once("Add --proof").unwrap();
+    for flags in [&["--proof"][..], &["--depth", "3"]] {
+        assert!(explain(flags).strip_prefix(shared).unwrap().starts_with("Held for now: not_tied"));
     }
 }
 

@@ -220,3 +220,48 @@ fn settings_in_the_checkout_choose_no_rules() {
     checkout.sh("echo 'rules = \"nowhere.dl\"' > groundrules.toml");
     assert_eq!(failures(&checkout.gate("false", YES, &[]).exits(1).json(), "refused"), ["tests_failed"]);
 }
+
+/// It says no when it is first asked, and yes ever after.
+const RELENTING: &str = r#"if [ -e "$HOME/asked" ]; then echo '{"answer": "yes"}'
+    else touch "$HOME/asked"; echo '{"answer": "no", "reason": "It edits too much."}'; fi"#;
+
+#[test]
+fn a_no_stands_until_the_work_the_task_or_the_reviewer_changes() {
+    let turned_down = || {
+        let checkout = Checkout::edited();
+        checkout.gate("true", RELENTING, &[]).exits(1);
+        checkout
+    };
+    let checkout = turned_down();
+    for _ in 0..2 {
+        let report = checkout.gate("true", RELENTING, &[]).exits(1).json();
+        assert_eq!(failures(&report, "refused"), ["out_of_scope"]);
+        assert_eq!(
+            report["failures"][0]["details"],
+            json!({"reason": "It edits too much.", "said_of": "try-1"})
+        );
+    }
+    checkout.sh("echo newer > a.txt");
+    checkout.gate("true", RELENTING, &[]).exits(0);
+    checkout.sh("echo new > a.txt");
+    checkout.gate("true", RELENTING, &[]).exits(1);
+
+    turned_down().gate("true", YES, &[]).exits(0);
+    turned_down().gate("true", RELENTING, &["--reviewer-name", "another"]).exits(0);
+    let other_task =
+        ["gate", "--base", "HEAD", "--task", "Redo a", "--test", "true", "--reviewer", RELENTING];
+    turned_down().run(&other_task).exits(0);
+}
+
+#[test]
+fn a_person_signs_off_on_a_no_or_upholds_it_for_every_reviewer() {
+    let no = replying(r#"{"answer": "no"}"#);
+    for (key, reviewer, code) in [("a", &*no, 0), ("r", YES, 1)] {
+        let checkout = Checkout::edited();
+        checkout.gate("true", &no, &[]).exits(1);
+        checkout.sh(&format!(
+            r#"echo {key} | "$BINARY" ask {LEDGER} --rules std.completion -i --by ann --ledger"#
+        ));
+        checkout.gate("true", reviewer, &[]).exits(code);
+    }
+}

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use regex::Regex;
+use walkdir::WalkDir;
 
 use crate::support::{Project, Run, repository};
 
@@ -86,17 +87,18 @@ fn the_tutorial_ends_with_a_policy_that_is_tested_and_free_of_lints() {
 }
 
 #[test]
-fn the_guide_to_records_leads_from_a_pdf_to_accepted_values() {
+fn the_guide_to_records_leads_from_a_folder_to_reviewed_records() {
     let project = Project::new();
-    for file in ["invoice.pdf", "invoice.json"].map(|name| format!("fixtures/invoice/{name}")) {
-        project.write(&file, fs::read(repository(&file)).unwrap());
+    for file in WalkDir::new(repository("examples/invoices")).into_iter().map(Result::unwrap) {
+        if let Ok(content) = fs::read(file.path()) {
+            project.write(file.path().strip_prefix(repository("")).unwrap().to_str().unwrap(), content);
+        }
     }
-    let reader = Reader::follow_in(project, "docs/check-a-record.md");
     let page = fs::read_to_string(repository("docs/check-a-record.md")).unwrap();
-    let shown: String = page.split("```json").nth(2).unwrap().split("```").next().unwrap().into();
-    let written = reader.project.read("fixtures/invoice/accepted.jsonl");
-    assert_eq!(written.parse::<serde_json::Value>().unwrap(), shown.parse::<serde_json::Value>().unwrap());
-    reader.project.run(&["check", "fixtures/invoice/policy.dl", "--deny-warnings"]).exits(0);
+    assert!(page.contains(&project.read("examples/invoices/map.toml")));
+    let reader = Reader::follow_in(project, "docs/check-a-record.md");
+    assert_eq!(reader.commands, 6);
+    reader.project.run(&["check", "examples/invoices/policy.dl", "--deny-warnings"]).exits(0);
 }
 
 #[test]
@@ -111,8 +113,8 @@ fn the_guide_to_batches_runs() {
 }
 
 #[test]
-fn the_guide_to_reviews_ends_with_a_certificate() {
-    assert_eq!(Reader::follow("docs/review-and-certify.md").commands, 8);
+fn the_page_on_certificates_starts_with_one() {
+    assert_eq!(Reader::follow("docs/certificates.md").commands, 3);
 }
 
 /// GitHub's anchor of a heading.
@@ -140,12 +142,14 @@ fn every_link_in_the_manual_leads_somewhere() {
 }
 
 #[test]
-fn the_readmes_first_command_prints_what_it_shows() {
+fn the_readmes_commands_print_what_it_shows() {
     let readme = fs::read_to_string(repository("README.md")).unwrap().replace("\r\n", "\n");
     let blocks: Vec<&str> =
         readme.split("```").skip(1).step_by(2).map(|it| it.split_once('\n').unwrap().1).collect();
-    let line = blocks[0].replace("cargo run --release --", "groundrules");
-    Reader { project: Project::new(), folder: repository(""), commands: 0 }.type_in(&(line + blocks[1]));
+    let line = blocks[0].replace("cargo run --", "groundrules");
+    let mut reader = Reader { project: Project::new(), folder: repository(""), commands: 0 };
+    reader.type_in(&(line + blocks[1]));
+    reader.type_in(blocks.iter().find_map(|block| block.strip_prefix("$ ")).unwrap());
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn its_settings_apply_without_flags_here_and_below_and_the_summary_says_so() {
     run.prints(&[
         "4 accepted",
         "From groundrules.toml: rules policy.dl, facts tables.",
-        "groundrules ask log.jsonl -o",
+        "groundrules serve log.jsonl",
     ]);
     assert_eq!(project.summary(&["log.jsonl"])["settings"]["facts"][0], "tables");
     project.run(&["check"]).exits(0).prints(&["policy.dl: no errors"]);
@@ -109,12 +109,14 @@ fn settings_may_come_through_a_pipe() {
 }
 
 #[test]
-fn tables_that_a_flag_puts_out_of_use_are_named() {
-    let project = started().file("reviewed.csv", "property\n");
-    let run =
-        |more: &[&str]| project.run(&[&["eval", "log.jsonl", "--facts", "reviewed.csv"], more].concat());
-    run(&[]).says(&["`--facts` overrides groundrules.toml; add `--facts tables` to keep its tables"]);
-    assert_eq!(run(&["--facts", "./tables"]).stderr, "");
+fn a_table_of_a_flag_replaces_only_the_one_of_its_name() {
+    let project =
+        started().file("required.csv", "property\ncity\n").file("permits.csv", "kind,property\n*,*\n");
+    let accepted =
+        |facts: &str| project.summary(&["log.jsonl", "--facts", facts])["claims"]["accepted"].clone();
+    assert_eq!([accepted("required.csv"), accepted("permits.csv")], [4, 3]);
+    project.write("permits.csv", "kind,property\n");
+    assert_eq!(accepted("permits.csv"), 0);
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn saved_verdicts_must_come_out_the_same() {
     for file in ["v.jsonl", "v.json", "v.csv"] {
         project.run(&["eval", "log.jsonl", "--rules", "policy.dl", "-o", file]).exits(0);
         verify(&project, &["--verdicts", file]).exits(0).prints(&["the verdicts are those of"]);
-        project.write(file, project.read(file).replacen("accepted", "refused", 1).replacen("two", "four", 1));
+        project.write(file, project.read(file).replacen("accepted", "refused", 1).replace("two", "four"));
         verify(&project, &["--verdicts", file]).exits(1).prints(&[
             "`one`: its status is `accepted`, but",
             "`two` is missing",

@@ -111,7 +111,7 @@ fn everything_is_permitted_only_where_nobody_gave_permissions() {
         ["refused", "refused"]
     );
     project.run(&["eval", "log.jsonl"]).prints(&[r#"permits("*", "*")"#]);
-    project.run(&["explain", "c", "log.jsonl"]).prints(&["no `permits` table was given"]);
+    project.run(&["explain", "c", "log.jsonl", "--proof"]).prints(&["no `permits` table was given"]);
     project.run(&["eval", "log.jsonl", "--rules", "policy.dl"]).says(&["`permits` has no rows"]);
 }
 

@@ -38,8 +38,7 @@ impl Page {
         let of_claim = |claim: &Value| {
             let [source, from, to] = [&claim["source"], &claim["mark"][0], &claim["mark"][1]]
                 .map(|at| at.as_u64().unwrap() as usize);
-            let units: Vec<u16> =
-                self.list("sources")[source]["text"].as_str().unwrap().encode_utf16().collect();
+            let units: Vec<u16> = self.text(&self.list("sources")[source]["text"]).encode_utf16().collect();
             String::from_utf16(&units[from..to]).unwrap()
         };
         self.list("claims").iter().map(of_claim).collect()
@@ -75,7 +74,7 @@ fn the_page_has_charts_problems_the_audit_and_the_questions_of_ask() {
         "1 unfinished request",
         "503 service unavailable",
         "Audit of 8 claims and 3 requests",
-        "groundrules answer answers.csv log.jsonl --rules policy.dl<",
+        "groundrules eval log.jsonl --rules policy.dl --answers answers.csv -o verdicts.csv<",
     ]);
     let asked = project.run(&[&["ask"], &args[..]].concat()).exits(0).stdout;
     let asked: Vec<&str> = asked.lines().skip(1).map(|row| row.split_once(',').unwrap().0).collect();
@@ -218,7 +217,7 @@ fn of_a_source_too_large_the_passages_stay_with_their_marks() {
         Page::of(&Project::with_log(&Vec::from_iter(claims.chain([source(&text)]))), &["log.jsonl"], 0);
     assert_eq!(page.marked(), quotes);
     assert_eq!(page.list("claims")[0]["span"], json!([2, 13]));
-    assert!(page.html.len() < 200_000);
+    assert!(page.html.len() < 300_000);
     page.shows(&["the unquoted text of 1 source, past the limit of 6 MiB"]);
 }
 

@@ -7,7 +7,7 @@ use crate::support::{Project, lines};
 const HEADER: &str = "id,source,property,value,quote\n";
 
 fn source() -> Value {
-    json!({"type": "source", "id": "s", "text": "Ada lives in Bern, not in 北京."})
+    json!({"type": "source", "id": "s", "text": "Ada lives in Bern, and Bo in 北京."})
 }
 
 fn claim() -> Value {

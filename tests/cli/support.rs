@@ -75,6 +75,14 @@ impl Project {
         command_in(self.0.path())
     }
 
+    /// A script of `sh`, in which `$0` is the binary.
+    #[cfg(unix)]
+    pub fn in_shell(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.current_dir(self.0.path()).args(["-c", script, env!("CARGO_BIN_EXE_groundrules")]);
+        command
+    }
+
     pub fn run(&self, args: &[&str]) -> Run {
         self.run_with_input(args, "")
     }

@@ -1,4 +1,4 @@
-//! The command, on the files under `fixtures/released/v1`.
+//! The command, on the files under `fixtures/released`.
 
 use std::fs;
 
@@ -10,19 +10,21 @@ use crate::support::{Project, Run, repository};
 use crate::{assert_keeps, json_lines};
 
 /// Each folder that has verdicts, and what they were derived from.
-const JUDGED: [(&str, &str); 7] = [
-    ("log", "log.jsonl answers.jsonl --facts tables"),
-    ("batch", "imported.jsonl"),
-    ("batch", "imported.jsonl.zst"),
-    ("ledger", "ledger.jsonl"),
-    ("extract", "ledger.jsonl"),
-    ("gate", "ledger.jsonl"),
-    ("names", "log.jsonl --facts tables"),
+const JUDGED: [(&str, &str); 9] = [
+    ("v1/log", "log.jsonl answers.jsonl --facts tables"),
+    ("v1/batch", "imported.jsonl"),
+    ("v1/batch", "imported.jsonl.zst"),
+    ("v1/ledger", "ledger.jsonl"),
+    ("v1/extract", "ledger.jsonl"),
+    ("v1/gate", "ledger.jsonl"),
+    ("v1/names", "log.jsonl --facts tables"),
+    ("v2/records", "imported.jsonl answers.jsonl"),
+    ("v2/ledger", "ledger.jsonl"),
 ];
 
 /// The name and the bytes of each file under a folder, sorted.
 fn files(folder: &str) -> Vec<(String, Vec<u8>)> {
-    let root = repository("fixtures/released/v1").join(folder);
+    let root = repository("fixtures/released").join(folder);
     let entries = WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
     let name =
@@ -34,10 +36,12 @@ fn copy_of(folder: &str) -> Project {
     files(folder).into_iter().fold(Project::new(), |copy, (name, bytes)| copy.file(&name, bytes))
 }
 
-/// Runs a command line under the folder's policy. It must succeed.
+/// Runs a command line under the folder's policy, which its settings may name. It must succeed.
 #[track_caller]
 fn run(copy: &Project, line: &str) -> Run {
-    copy.run(&line.split(' ').chain(["--rules", "policy.dl"]).collect::<Vec<_>>()).exits(0)
+    let is_set = fs::read_to_string(copy.path("groundrules.toml")).is_ok_and(|set| set.starts_with("rules"));
+    let rules = ["--rules", "policy.dl"].into_iter().filter(|_| !is_set);
+    copy.run(&line.split(' ').chain(rules).collect::<Vec<_>>()).exits(0)
 }
 
 fn table(text: &str, delimiter: u8) -> Vec<Vec<String>> {
@@ -48,14 +52,16 @@ fn table(text: &str, delimiter: u8) -> Vec<Vec<String>> {
 
 #[test]
 fn the_files_are_those_that_the_release_wrote() {
-    let digest = files("")
-        .iter()
-        .fold(Sha256::new(), |digest, (name, bytes)| digest.chain_update(name).chain_update(bytes));
-    let digest: String = digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(
-        digest, "f8200f1996b2da7309468889863ea7da6347b4c28b03c20b4bf7ca6bd7d3af80",
-        "see fixtures/released/README.md"
-    );
+    for (release, then) in [
+        ("v1", "f8200f1996b2da7309468889863ea7da6347b4c28b03c20b4bf7ca6bd7d3af80"),
+        ("v2", "0a8e718480cae433ed1da73e31ecb8e33f326e26caf827c300f0eb443c277407"),
+    ] {
+        let digest = files(release)
+            .iter()
+            .fold(Sha256::new(), |digest, (name, bytes)| digest.chain_update(name).chain_update(bytes));
+        let digest: String = digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        assert_eq!(digest, then, "see fixtures/released/README.md");
+    }
 }
 
 #[test]
@@ -93,7 +99,7 @@ fn a_table_of_verdicts_gains_only_trailing_columns() {
 
 #[test]
 fn diff_finds_no_change_from_stored_verdicts() {
-    let copy = copy_of("log");
+    let copy = copy_of("v1/log");
     run(&copy, "eval log.jsonl answers.jsonl --facts tables -o now.jsonl");
     for then in ["verdicts.jsonl", "verdicts.json", "verdicts.csv"] {
         copy.run(&["diff", then, "now.jsonl", "--fail-on", "changed"]).exits(0);
@@ -102,7 +108,7 @@ fn diff_finds_no_change_from_stored_verdicts() {
 
 #[test]
 fn a_mapping_reads_its_batch_as_before() {
-    let copy = copy_of("batch");
+    let copy = copy_of("v1/batch");
     let then = json_lines(&copy.read("verdicts.jsonl"));
     let now = run(&copy, "eval requests.jsonl results.jsonl --map map.toml --format jsonl");
     assert_keeps(&json_lines(&now.stdout), &then);
@@ -113,7 +119,7 @@ fn a_mapping_reads_its_batch_as_before() {
 
 #[test]
 fn every_ledger_verifies_with_its_head_and_its_verdicts() {
-    for copy in ["ledger", "extract", "gate"].map(copy_of) {
+    for copy in ["v1/ledger", "v1/extract", "v1/gate", "v2/ledger"].map(copy_of) {
         let events = json_lines(&copy.read("ledger.jsonl"));
         let head = events.as_array().unwrap().last().unwrap()["_chain"].as_str().unwrap();
         for verdicts in ["verdicts.jsonl", "verdicts.csv"] {
@@ -125,7 +131,7 @@ fn every_ledger_verifies_with_its_head_and_its_verdicts() {
 #[cfg(feature = "tools")]
 #[test]
 fn run_repeats_no_call_and_finds_no_source_changed() {
-    for folder in ["ledger", "extract"] {
+    for folder in ["v1/ledger", "v1/extract", "v2/ledger"] {
         let copy = copy_of(folder);
         let sources =
             files(folder).into_iter().map(|(name, _)| name).filter(|name| name.starts_with("sources/"));
@@ -141,7 +147,7 @@ fn run_repeats_no_call_and_finds_no_source_changed() {
 #[cfg(feature = "tools")]
 #[test]
 fn a_first_call_has_the_id_that_it_had() {
-    for folder in ["ledger", "extract"] {
+    for folder in ["v1/ledger", "v1/extract", "v2/ledger"] {
         let copy = copy_of(folder);
         let ledger = copy.read("ledger.jsonl");
         copy.write(
@@ -161,7 +167,7 @@ fn a_first_call_has_the_id_that_it_had() {
 
 #[test]
 fn a_filled_sheet_gives_the_same_answers() {
-    let copy = copy_of("log");
+    let copy = copy_of("v1/log");
     let now = json_lines(&run(&copy, "answer sheet.csv log.jsonl --facts tables --by reviewer").stdout);
     let mut then = json_lines(&copy.read("answers.jsonl"));
     then.as_array_mut()
@@ -173,7 +179,7 @@ fn a_filled_sheet_gives_the_same_answers() {
 
 #[test]
 fn a_ledger_takes_a_further_answer() {
-    let copy = copy_of("ledger");
+    let copy = copy_of("v1/ledger");
     let before = copy.read("ledger.jsonl");
     let questions = table(&run(&copy, "ask ledger.jsonl").stdout, b',');
     let answers: String = questions[1..].iter().map(|question| format!("{},yes\n", question[0])).collect();
@@ -187,7 +193,7 @@ fn a_ledger_takes_a_further_answer() {
 
 #[test]
 fn a_policy_keeps_its_own_names() {
-    let copy = copy_of("names");
+    let copy = copy_of("v1/names");
     assert_eq!(run(&copy, "query page log.jsonl --facts tables").stdout, copy.read("page.tsv"));
     let aliases = table(&run(&copy, "query alias --facts tables").stdout, b'\t');
     assert_eq!(aliases[..2], [["nickname", "vessel"], ["auk", "Alke"]]);
@@ -195,5 +201,46 @@ fn a_policy_keeps_its_own_names() {
 
 #[test]
 fn a_suite_passes_with_its_snapshot() {
-    copy_of("suite").run(&["test", "."]).exits(0).prints(&["8 passed"]);
+    copy_of("v1/suite").run(&["test", "."]).exits(0).prints(&["8 passed"]);
+}
+
+#[test]
+fn records_come_out_as_they_did() {
+    for (folder, logs) in JUDGED.into_iter().filter(|(folder, _)| folder.starts_with("v2")) {
+        let copy = copy_of(folder);
+        run(&copy, &format!("eval {logs} --records now.jsonl"));
+        assert_keeps(&json_lines(&copy.read("now.jsonl")), &json_lines(&copy.read("records.jsonl")));
+
+        run(&copy, &format!("eval {logs} --records now.csv"));
+        let [now, then] = ["now.csv", "records.csv"].map(|name| table(&copy.read(name), b','));
+        for (column, name) in then[0].iter().enumerate() {
+            let at = now[0].iter().position(|other| other == name).unwrap();
+            assert!(now.iter().map(|row| &row[at]).eq(then.iter().map(|row| &row[column])), "{name}");
+        }
+    }
+}
+
+#[test]
+fn answers_still_fit_documents_that_are_read_anew() {
+    let copy = copy_of("v2/records");
+    let now = json_lines(&run(&copy, "eval rows.jsonl answers.jsonl --format jsonl").stdout);
+    let mut then = json_lines(&copy.read("verdicts.jsonl"));
+    // A better reader may give another text, and so other offsets.
+    then.as_array_mut().unwrap().iter_mut().for_each(|row| _ = row.as_object_mut().unwrap().remove("match"));
+    assert_keeps(&now, &then);
+}
+
+#[test]
+fn a_sheet_with_a_correction_is_on_record_already() {
+    let copy = copy_of("v2/records");
+    run(&copy, "answer sheet.csv imported.jsonl --by reviewer --ledger answers.jsonl")
+        .says(&["0 new answers"]);
+    assert_eq!(copy.read("answers.jsonl"), copy_of("v2/records").read("answers.jsonl"));
+}
+
+#[test]
+fn a_filled_sample_gives_its_certificate() {
+    let copy = copy_of("v2/records");
+    let now = run(&copy, "certify sample.csv imported.jsonl answers.jsonl --format json").json();
+    assert_keeps(&now, &serde_json::from_str(&copy.read("certificate.json")).unwrap());
 }

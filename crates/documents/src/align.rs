@@ -23,7 +23,7 @@ const MARGIN: usize = 1500;
 const LONGEST_GLYPH: usize = 3;
 
 /// A place where a quote may be.
-pub struct Reading {
+pub struct Alignment {
     /// The text around it, without what the quote passes over.
     pub view: View,
     /// The quote, with raised and lowered glyphs spelt as they are there.
@@ -140,12 +140,12 @@ impl<'a> Aligner<'a> {
     }
 
     /// The places where `quote` has the text's letters and digits, and meets a part on the way.
-    pub fn readings(&self, quote: &str) -> Vec<Reading> {
+    pub fn readings(&self, quote: &str) -> Vec<Alignment> {
         self.readings_within(quote, 0..self.text.len())
     }
 
     /// The same, for the places that start among these bytes of the text.
-    pub fn readings_within(&self, quote: &str, source: Range<usize>) -> Vec<Reading> {
+    pub fn readings_within(&self, quote: &str, source: Range<usize>) -> Vec<Alignment> {
         let quote = respell::without_tags(quote);
         let needle = Skeleton::of(&quote);
         let Some(&first) = needle.key.first() else { return Vec::new() };
@@ -215,7 +215,7 @@ impl<'a> Aligner<'a> {
         })
     }
 
-    fn reading(&self, start: usize, walk: &Walk, quote: &str, needle: &Skeleton) -> Option<Reading> {
+    fn reading(&self, start: usize, walk: &Walk, quote: &str, needle: &Skeleton) -> Option<Alignment> {
         let shown = self.shown.text();
         let [first, last] = [start, walk.at - 1].map(|at| self.skeleton.at[at] as usize);
         let (mut omitted, mut runs, mut is_in_doubt) = (Vec::new(), Vec::new(), false);
@@ -253,6 +253,6 @@ impl<'a> Aligner<'a> {
         let omitted = omitted.into_iter().map(|place| self.shown.source(place));
         let omitted = omitted.chain(beside).chain(touching(&self.map.hidden, window.clone()));
         let view = View::new(self.text, self.map, window, omitted.map(bytes).collect());
-        Some(Reading { start: view.offset(own.start), view, quote, alters_figure, is_in_doubt })
+        Some(Alignment { start: view.offset(own.start), view, quote, alters_figure, is_in_doubt })
     }
 }

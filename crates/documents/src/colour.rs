@@ -10,12 +10,12 @@ pub fn stands_out(ink: Colour, ground: Colour, opacity: f32) -> bool {
     ink.iter().zip(ground).any(|(ink, ground)| (ink - ground).abs() * opacity >= 0.1)
 }
 
-/// `fff` or `ffffff`.
-pub fn from_hex(digits: &str) -> Option<Colour> {
-    let width = [1, 2].into_iter().find(|width| digits.len() == 3 * width)?;
-    let most = if width == 1 { 15.0 } else { 255.0 };
-    let part = |at: usize| {
-        Some(f32::from(u8::from_str_radix(digits.get(at * width..(at + 1) * width)?, 16).ok()?) / most)
-    };
-    Some([part(0)?, part(1)?, part(2)?])
+/// A colour as CSS writes it, or bare hexadecimal digits, with its opacity.
+pub fn parse(written: &str) -> Option<(Colour, f32)> {
+    csscolorparser::parse(written).ok().map(|it| ([it.r, it.g, it.b], it.a))
+}
+
+/// What shows of a colour on a ground.
+pub fn over(ground: Colour, (ink, opacity): (Colour, f32)) -> Colour {
+    [0, 1, 2].map(|part| ground[part] + (ink[part] - ground[part]) * opacity)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use hayro_interpret::kurbo::Affine;
 use serde::{Deserialize, Serialize};
 
 /// Bytes of a text, from the first up to the second.
@@ -17,6 +18,9 @@ pub struct Map {
     /// What a reader cannot see, or sees struck out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) hidden: Vec<Bytes>,
+    /// What a reader may not see, or may see otherwise.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) doubted: Vec<Bytes>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) raised: Vec<Bytes>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -24,7 +28,32 @@ pub struct Map {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) unread: Vec<Unread>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) boxes: Vec<Place>,
+    pub(crate) boxes: Vec<PageBox>,
+    /// The tables and the headings that the format states, each heading with its level.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tables: Vec<Vec<StatedCell>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) headings: Vec<(Bytes, u8)>,
+    /// The content and the name of each element whose name is a label. Outer ones come first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) named: Vec<(Bytes, String)>,
+    /// Who read any of its pages by OCR: the hash of the models, or the name of another tool.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) read_by: String,
+    /// What OCR read, and the words there that it is unsure of.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) recognized: Vec<Bytes>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) unsure: Vec<Bytes>,
+    /// The pages whose boxes are those of the page set upright.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) turns: Vec<(Bytes, Turn)>,
+    /// Those tables with each figure in one cell.
+    #[serde(skip)]
+    pub(crate) joined_tables: Vec<Vec<StatedCell>>,
+    /// Whether the marks that part its cells could pass for a part of a figure.
+    #[serde(skip)]
+    pub(crate) is_delimited: bool,
     /// The words inside tags, such as an image's `alt` or a link's `title`.
     #[serde(skip)]
     pub(crate) attributes: Vec<Bytes>,
@@ -32,6 +61,10 @@ pub struct Map {
     #[serde(skip)]
     pub(crate) markup: Vec<(Bytes, Shown)>,
 }
+
+/// A cell that is not empty: its bytes, its first column, how many columns and rows it spans, and whether it is a header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StatedCell(pub Bytes, pub u32, pub [u32; 2], pub bool);
 
 /// What a reader sees in the place of some markup.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,12 +76,23 @@ pub enum Shown {
 
 /// Some bytes of the text, and where they stand on their page: left, top, right and bottom, in points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place(pub Bytes, pub [i32; 4]);
+pub struct PageBox(pub Bytes, pub [i32; 4]);
 
-/// A page that has more on it than could be read.
+/// How far a page's text leans, clockwise in hundredths of a degree, and how far the page is moved once it is upright.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn(pub i32, pub [i32; 2]);
+
+impl Turn {
+    pub fn to_upright(self) -> Affine {
+        let [x, y] = self.1.map(f64::from);
+        Affine::translate((x, y)) * Affine::rotate((f64::from(self.0) / -100.0).to_radians())
+    }
+}
+
+/// A page that has more on it than could be read, or such a part of the whole file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unread {
-    /// Counted from 1.
+    /// Counted from 1, or 0 for no page.
     pub page: u32,
     /// Why.
     pub cause: Cause,
@@ -64,14 +108,32 @@ pub enum Cause {
     UnmappedFont,
     /// Its instructions are missing or damaged.
     BrokenPage,
-    /// It is past the limit of drawing steps.
+    /// It is past a limit.
     PageTooComplex,
+    /// It has a picture beside its text, which may have text of its own.
+    Picture,
+    /// It has a part that is not read, such as an embedded file.
+    UnreadPart,
+    /// The text is there, but a reader may not see it, or may see another.
+    DoubtfulText,
 }
 
 impl Cause {
     /// Each of them.
-    pub const ALL: [Self; 4] =
-        [Self::ScannedPage, Self::UnmappedFont, Self::BrokenPage, Self::PageTooComplex];
+    pub const ALL: [Self; 7] = [
+        Self::ScannedPage,
+        Self::UnmappedFont,
+        Self::BrokenPage,
+        Self::PageTooComplex,
+        Self::Picture,
+        Self::UnreadPart,
+        Self::DoubtfulText,
+    ];
+
+    /// Whether OCR may find more there.
+    pub fn needs_ocr(self) -> bool {
+        matches!(self, Self::ScannedPage | Self::UnmappedFont | Self::Picture)
+    }
 
     /// As outputs spell it.
     pub fn name(self) -> &'static str {
@@ -80,6 +142,9 @@ impl Cause {
             Self::UnmappedFont => "unmapped_font",
             Self::BrokenPage => "broken_page",
             Self::PageTooComplex => "page_too_complex",
+            Self::Picture => "picture",
+            Self::UnreadPart => "unread_part",
+            Self::DoubtfulText => "doubtful_text",
         }
     }
 }
@@ -90,9 +155,16 @@ impl std::fmt::Display for Unread {
             Cause::ScannedPage => "is a picture, which needs OCR",
             Cause::UnmappedFont => "has a font that does not say what its letters are, which needs OCR",
             Cause::BrokenPage => "is damaged or missing",
-            Cause::PageTooComplex => "is past the limit of drawing steps",
+            Cause::PageTooComplex => "is past a limit on drawing steps, pixels or pages for OCR",
+            Cause::Picture => "has a picture that may hold text",
+            Cause::UnreadPart => "has a part that is not read, such as an embedded file or an XFA form",
+            Cause::DoubtfulText => "has text that a reader may not see",
         };
-        write!(formatter, "page {} {why}", self.page)
+        if self.page == 0 {
+            write!(formatter, "it {why}")
+        } else {
+            write!(formatter, "page {} {why}", self.page)
+        }
     }
 }
 
@@ -102,18 +174,71 @@ impl Map {
         *self == Self::default()
     }
 
-    /// Whether this can be the map of `text`. A stored map must be checked before any other use.
-    pub fn fits(&self, text: &str) -> bool {
-        let boxes: Vec<Bytes> = self.boxes.iter().map(|place| place.0).collect();
-        [&self.furniture, &self.hidden, &self.raised, &self.lowered, &boxes].into_iter().all(|list| {
-            let offsets = list.as_flattened();
+    /// A stored map as that of `text`, if it can be.
+    pub fn restored(mut self, text: &str) -> Option<Self> {
+        let boxes = Vec::from_iter(self.boxes.iter().map(|place| place.0));
+        let cells = Vec::from_iter(self.tables.iter().flatten().map(|cell| cell.0));
+        let headings = Vec::from_iter(self.headings.iter().map(|heading| heading.0));
+        let turns = Vec::from_iter(self.turns.iter().map(|turn| turn.0));
+        let is_sound = |offsets: &[u32]| {
             offsets.is_sorted() && offsets.iter().all(|&at| text.is_char_boundary(at as usize))
-        })
+        };
+        let lists = [
+            &self.furniture,
+            &self.hidden,
+            &self.doubted,
+            &self.raised,
+            &self.lowered,
+            &self.recognized,
+            &self.unsure,
+            &turns,
+            &boxes,
+            &cells,
+            &headings,
+        ];
+        let fits = lists.iter().all(|list| is_sound(list.as_flattened()))
+            && self.named.iter().all(|it| is_sound(&it.0));
+        fits.then(|| self.join_split_figures(text)).map(|()| self)
     }
 
-    /// The pages that were not read in full.
+    /// Of two edits that overlap, the first and longer one counts.
+    pub(crate) fn sort_markup(&mut self) {
+        self.markup.sort_by_key(|&([start, end], _)| (start, u32::MAX - end));
+        self.markup.dedup_by(|next, last| next.0[0] < last.0[1]);
+    }
+
+    /// The parts that were not read in full, the gravest first.
     pub fn unread(&self) -> &[Unread] {
         &self.unread
+    }
+
+    /// Whether a reader may not see one of these bytes, or may see another.
+    pub fn doubts(&self, bytes: Range<usize>) -> bool {
+        touching(&self.doubted, bytes).next().is_some()
+    }
+
+    /// Whether OCR was given any of its pages. It may have missed words there.
+    pub fn has_scans(&self) -> bool {
+        !self.read_by.is_empty()
+    }
+
+    pub(crate) fn note_reader(&mut self, name: Option<&str>) {
+        name.into_iter().for_each(|name| self.read_by = name.to_owned());
+    }
+
+    /// Whether OCR read any of these bytes.
+    pub fn is_recognized(&self, bytes: Range<usize>) -> bool {
+        touching(&self.recognized, bytes).next().is_some()
+    }
+
+    /// Whether it read any of them with little confidence.
+    pub fn is_unsure(&self, bytes: Range<usize>) -> bool {
+        touching(&self.unsure, bytes).next().is_some()
+    }
+
+    /// Whether a comma in the text may part two cells.
+    pub fn is_delimited(&self) -> bool {
+        self.is_delimited
     }
 
     /// Whether any of these bytes is hidden.
@@ -180,21 +305,31 @@ pub fn extend(list: &mut Vec<Bytes>, range: Range<usize>) {
 
 /// Where the pages of a text part.
 #[derive(Clone, Debug)]
-pub struct Pages(Box<[usize]>);
+pub struct Pages {
+    feeds: Box<[usize]>,
+    length: usize,
+}
 
 impl Pages {
     /// Finds the form feeds of `text`.
     pub fn of(text: &str) -> Self {
-        Self(memchr::memchr_iter(b'\x0c', text.as_bytes()).collect())
+        Self { feeds: memchr::memchr_iter(b'\x0c', text.as_bytes()).collect(), length: text.len() }
     }
 
     /// The page of a byte, counted from 1.
     pub fn at(&self, byte: usize) -> u32 {
-        (self.0.partition_point(|&feed| feed < byte) + 1).try_into().unwrap_or(u32::MAX)
+        (self.feeds.partition_point(|&feed| feed < byte) + 1).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The bytes of a page, if there is one of that number.
+    pub fn bytes(&self, page: u32) -> Option<Range<usize>> {
+        let before = page.checked_sub(1)? as usize;
+        let start = before.checked_sub(1).map_or(Some(0), |feed| Some(self.feeds.get(feed)? + 1))?;
+        Some(start..self.feeds.get(before).copied().unwrap_or(self.length))
     }
 
     /// Whether the text has a form feed at all.
     pub fn are_several(&self) -> bool {
-        !self.0.is_empty()
+        !self.feeds.is_empty()
     }
 }

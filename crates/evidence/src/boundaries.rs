@@ -72,6 +72,7 @@ fn cuts(text: &str, at: usize, edge: Edge) -> bool {
         || (edge == Edge::Start && money::is_foreign(left, right))
         || cuts_suffix(left, right)
         || cuts_grade(left, right)
+        || (left.ends_with(['!', '<', '>', '=']) && right.starts_with('='))
         || cuts_negation(left, right)
         || cuts_number(&text, at, edge)
         || date::spans(&text, at)
@@ -165,6 +166,8 @@ fn cuts_word(left: &str, right: &str, edge: Edge) -> bool {
             !(money::is_code(head) || (is_amount && money::is_word(head)))
         }
         (false, true) if is_superscript(last) => false,
+        // Whether it is a power is for `number` to tell.
+        (false, false) if is_superscript(next) && is_digit(last) => false,
         (false, true) => {
             let time_follows = tail == "T" && right.get(3..4) == Some(":");
             !time_follows && !units::may_touch_number(tail)
@@ -243,7 +246,7 @@ fn is_prefix(word: &str) -> bool {
 
 /// An ending that makes another word of the one before it: `pain-free`, `C++`.
 fn cuts_suffix(left: &str, right: &str) -> bool {
-    let negates = right.strip_prefix('-').is_some_and(|rest| {
+    let negates = right.strip_prefix(['-', '–']).is_some_and(|rest| {
         let ending = split_run(rest, is_letter).0;
         ["free", "less", "frei"].iter().any(|suffix| ending.eq_ignore_ascii_case(suffix))
     });

@@ -6,7 +6,7 @@ use super::chars::{
     NO_BREAK_SPACE, is_currency, is_digit, is_letter, is_letter_or_number, rsplit_run, split_run,
 };
 use super::decimal::Decimal;
-use super::number::{self, Reading};
+use super::number::{self, WrittenNumber};
 use super::numerals::Part;
 use super::{money, signs, tidy, vocabulary};
 
@@ -31,10 +31,10 @@ const OPPOSITES: [&str; 14] = [
 ];
 
 /// The figure in the brackets that `text` opens, without its sign, and what follows them.
-fn figure<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
+fn figure<'a>(before: &str, text: &'a str) -> Option<WrittenNumber<'a>> {
     let (currency, digits) = money::split(text.strip_prefix('(')?.trim_start_matches(GAPS));
     let is_amount = number::starts_amount(digits) && !(currency.is_empty() && number::starts_year(digits));
-    let Reading { value, rest } = is_amount.then(|| number::read_unsigned("", digits))??;
+    let WrittenNumber { value, rest } = is_amount.then(|| number::read_unsigned("", digits))??;
     let is_count = digits[..digits.len() - rest.len()].chars().all(is_digit) && currency.is_empty();
     let rest = rest.trim_start_matches(GAPS);
     let rest = rest.strip_prefix('%').unwrap_or(money::split_after(rest).1);
@@ -42,7 +42,7 @@ fn figure<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
     let value = value.filter(|value| *value != Decimal::whole(0))?;
     let is_other = (is_count && (ends_reference(before) || starts_telephone_number(rest)))
         || repeats_words(before, &value, !currency.is_empty());
-    (!is_other).then_some(Reading { value: Some(value), rest })
+    (!is_other).then_some(WrittenNumber { value: Some(value), rest })
 }
 
 /// As in `Section 4(2)` and `10(b)(5)`.
@@ -74,7 +74,7 @@ fn repeats_words(before: &str, figure: &Decimal, is_money: bool) -> bool {
 }
 
 /// The figure of `$(1,250)`, given the text from its bracket on. Nobody but an accountant writes that.
-pub fn after_currency<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
+pub fn after_currency<'a>(before: &str, text: &'a str) -> Option<WrittenNumber<'a>> {
     text.starts_with('(').then_some(())?;
     let (earlier, currency) = money::rsplit(before);
     // In `12 € (3)` the sign belongs to the number before it. A row of dollars has one before each figure.
@@ -110,9 +110,9 @@ pub fn has_accounting_style(source: &str) -> bool {
 
 /// Whether the bracket at `at` holds a figure that is hard to take for a deviation, a count or a footnote.
 fn is_telling(source: &str, at: usize) -> bool {
-    let (text, bracket) = tidy::window(source, at..at + 1);
+    let tidy::Window { text, bytes: bracket, .. } = tidy::window(source, at..at + 1);
     let (before, text) = text.split_at(bracket.start);
-    let Some(Reading { rest, .. }) = figure(before, text) else { return false };
+    let Some(WrittenNumber { rest, .. }) = figure(before, text) else { return false };
     let inside = &text[..text.len() - rest.len()];
     let (earlier, currency) = money::rsplit(before);
     // One space joins a deviation or a share to its figure, where a table parts its cells more widely.

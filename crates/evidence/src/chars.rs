@@ -44,12 +44,15 @@ pub fn is_hangul(c: char) -> bool {
 }
 
 /// A letter, or a mark on one, of a script that puts spaces between its words.
+#[inline]
 pub fn is_letter(c: char) -> bool {
-    if c.is_ascii() {
-        c.is_ascii_alphabetic()
-    } else {
-        !is_unspaced(c) && !is_raised_letter(c) && (c.is_alphabetic() || is_mark(c))
-    }
+    if c.is_ascii() { c.is_ascii_alphabetic() } else { is_other_letter(c) }
+}
+
+#[inline(never)]
+fn is_other_letter(c: char) -> bool {
+    matches!(c, 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ɏ')
+        || !is_currency(c) && !is_unspaced(c) && !is_raised_letter(c) && (c.is_alphabetic() || is_mark(c))
 }
 
 /// It marks a footnote, and so is no part of the word or number before it.
@@ -71,8 +74,9 @@ pub fn digit(c: char) -> Option<u32> {
     ZEROS.iter().map(|&zero| u32::from(c).wrapping_sub(zero.into())).find(|&value| value < 10)
 }
 
+#[inline]
 pub fn is_digit(c: char) -> bool {
-    digit(c).is_some()
+    c.is_ascii_digit() || !c.is_ascii() && digit(c).is_some()
 }
 
 pub fn is_superscript(c: char) -> bool {

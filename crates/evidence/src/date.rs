@@ -8,20 +8,20 @@ use jiff::civil::Date;
 use super::chars::{digit, is_dash, is_digit, is_letter, rsplit_run, split_run};
 use super::numerals;
 
-/// Each month in English, German, French, Spanish, Italian, Portuguese, Dutch, Russian and Arabic.
+/// Each month as a date has it, in the languages that `tests/sight` checks against CLDR.
 const MONTHS: [&str; 12] = [
-    "january jan januar jänner janvier janv enero gennaio janeiro januari января يناير",
-    "february feb februar février févr febrero febbraio fevereiro februari февраля فبراير",
-    "march mar märz mär mrz mars marzo março maart марта مارس",
-    "april apr avril avr abril aprile апреля أبريل",
-    "may mai mayo maggio maio mei мая مايو",
-    "june jun juni juin junio giugno junho июня يونيو",
-    "july jul juli juillet juil julio luglio julho июля يوليو",
-    "august aug août agosto augustus августа أغسطس",
-    "september sep sept septembre septiembre settembre setembro сентября سبتمبر",
-    "october oct oktober okt octobre octubre ottobre outubro октября أكتوبر",
-    "november nov novembre noviembre novembro ноября نوفمبر",
-    "december dec dezember dez décembre déc diciembre dicembre dezembro декабря ديسمبر",
+    "january jan januar jänner janvier janv enero ene gennaio gen janeiro januari января يناير stycznia ocak ianuarie ledna",
+    "february feb februar février févr febrero febbraio fevereiro fev februari февраля فبراير lutego şubat februarie února",
+    "march mar märz mär mrz mars marzo março maart mrt marts maret марта مارس marca mart martie března",
+    "april apr avril avr abril abr aprile апреля أبريل kwietnia nisan aprilie dubna",
+    "may mai mayo maggio mag maio mei maj мая مايو maja mayıs května",
+    "june jun juni juin junio giugno giu junho июня يونيو czerwca haziran iunie června",
+    "july jul juli juillet juil julio luglio lug julho июля يوليو lipca temmuz iulie července",
+    "august aug août agosto ago augustus augusti agustus августа أغسطس sierpnia ağustos srpna",
+    "september sep sept septembre septiembre settembre set setembro сентября سبتمبر września eylül septembrie září",
+    "october oct oktober okt octobre octubre ottobre ott outubro out октября أكتوبر października ekim octombrie října",
+    "november nov novembre noviembre novembro ноября نوفمبر kasım noiembrie listopadu listopada",
+    "december dec dezember dez décembre déc diciembre dic dicembre dezembro desember декабря ديسمبر grudnia aralık decembrie prosince",
 ];
 
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth \
@@ -85,7 +85,7 @@ pub fn read_in(order: Order, text: &str) -> Option<(When, &str)> {
         Order::Ymd => (first, second, third),
     };
     let year = match year {
-        Year(year) => year,
+        Year(year) => common_year(year)?,
         Small(short) => FIRST_SHORT_YEAR + (i16::from(short) - FIRST_SHORT_YEAR).rem_euclid(100),
         Month(_) => return None,
     };
@@ -154,6 +154,15 @@ pub fn iso_month(text: &str) -> Option<When> {
     }
 }
 
+/// Thailand counts from 543 BC. The years of the Hijra have other months.
+fn common_year(year: i16) -> Option<i16> {
+    match year {
+        ..1500 => None,
+        2400..2700 => Some(year - 543),
+        _ => Some(year),
+    }
+}
+
 fn day(year: i16, month: i8, day: i8) -> When {
     Date::new(year, month, day).map_or(When::Unclear, When::Day)
 }
@@ -165,12 +174,17 @@ fn read_digits(text: &str) -> Option<(When, &str)> {
     let (second, rest) = digits(rest.strip_prefix(separator)?)?;
     let (third, rest) = digits(rest.strip_prefix(separator)?)?;
     let when = match (first, second, third) {
-        (Field::Year(year), Field::Small(month), Field::Small(of_month)) => day(year, month, of_month),
-        (Field::Small(a), Field::Small(b), Field::Year(year)) => match (day(year, a, b), day(year, b, a)) {
-            (When::Unclear, only) | (only, When::Unclear) => only,
-            (one, other) if one == other => one,
-            _ => When::Unclear,
-        },
+        (Field::Year(year), Field::Small(month), Field::Small(of_month)) => {
+            (if separator == '-' { Some(year) } else { common_year(year) })
+                .map_or(When::Unclear, |year| day(year, month, of_month))
+        }
+        (Field::Small(a), Field::Small(b), Field::Year(year)) => {
+            match common_year(year).map(|year| (day(year, a, b), day(year, b, a))) {
+                Some((When::Unclear, only) | (only, When::Unclear)) => only,
+                Some((one, other)) if one == other => one,
+                _ => When::Unclear,
+            }
+        }
         _ => return None,
     };
     Some((when, rest))

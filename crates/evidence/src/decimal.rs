@@ -46,6 +46,13 @@ impl Decimal {
         Self { negative: !self.negative && !self.digits.is_empty(), ..self }
     }
 
+    /// The power of ten that makes `other` as large as this, if one of a table's or a separator's does.
+    pub fn shift_from(&self, other: &Self) -> Option<i8> {
+        i8::try_from(self.exponent - other.exponent)
+            .ok()
+            .filter(|shift| self.digits == other.digits && matches!(shift, -3 | 0..=12))
+    }
+
     pub fn is_negative(&self) -> bool {
         self.negative
     }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::locate::{Found, Haystack, distinct};
-use super::places::Places;
 use super::quote::{QuoteLevel, is_empty_quote};
 use super::span::Span;
 use super::{emphasis, glyphs, tidy};
+use crate::occurrences::{Found, Haystack, distinct};
+use crate::offsets::Offsets;
 
 /// How many passages are listed for one quote. Common pieces form one on every line of a source.
 const MOST_PASSAGES: usize = 100;
@@ -61,10 +61,10 @@ fn next_ellipsis(text: &str, from: usize) -> Option<Range<usize>> {
 
 /// The places of one piece: the whole ones from each of the two searches, and then the fragments.
 #[derive(Clone, Default)]
-struct Piece([Places; 4]);
+struct Piece([Offsets; 4]);
 
 impl Piece {
-    fn at_level(&self, level: QuoteLevel) -> &[Places] {
+    fn at_level(&self, level: QuoteLevel) -> &[Offsets] {
         if level == QuoteLevel::Fragment { &self.0 } else { &self.0[..2] }
     }
 }
@@ -73,7 +73,7 @@ impl Piece {
 const LEVELS: [QuoteLevel; 2] = [QuoteLevel::Elided, QuoteLevel::Fragment];
 
 /// The places of each distinct piece, and for each given piece its index among them.
-fn locate<'a>(source: &Haystack, pieces: impl Iterator<Item = &'a String>) -> (Vec<Piece>, Vec<usize>) {
+fn find_pieces<'a>(source: &Haystack, pieces: impl Iterator<Item = &'a String>) -> (Vec<Piece>, Vec<usize>) {
     let (texts, indexes) = distinct(pieces.map(String::as_str));
     let mut pieces = vec![Piece::default(); texts.len()];
     let list = |level| if level == QuoteLevel::Fragment { 2 } else { 0 };
@@ -84,7 +84,7 @@ fn locate<'a>(source: &Haystack, pieces: impl Iterator<Item = &'a String>) -> (V
 
 /// For each quote, given as its pieces, the shortest passages that hold them all in order.
 pub fn find(source: &Haystack, quotes: &[Vec<String>]) -> Vec<Found> {
-    let (pieces, indexes) = locate(source, quotes.iter().flatten());
+    let (pieces, indexes) = find_pieces(source, quotes.iter().flatten());
     let mut indexes = indexes.into_iter();
     let find_one = |quote: &Vec<String>| {
         let own: Vec<&Piece> = indexes.by_ref().take(quote.len()).map(|index| &pieces[index]).collect();
@@ -140,7 +140,7 @@ fn kept_in_one_window(source: &str, quotes: Vec<(&str, Span)>) -> Vec<Vec<Range<
         source.floor_char_boundary(spans().map(|span| span.start).min().unwrap_or(0).saturating_sub(margin));
     let end = source.ceil_char_boundary(spans().map(|span| span.end + margin).max().unwrap_or(0));
     let texts: Vec<Vec<String>> = quotes.iter().map(|(quote, _)| pieces(quote).unwrap_or_default()).collect();
-    let (pieces, indexes) = locate(&Haystack::new(&source[start..end]), texts.iter().flatten());
+    let (pieces, indexes) = find_pieces(&Haystack::new(&source[start..end]), texts.iter().flatten());
     let mut indexes = indexes.into_iter();
     let chain = |(span, texts): (Range<usize>, &Vec<String>)| {
         let own: Vec<&Piece> = indexes.by_ref().take(texts.len()).map(|index| &pieces[index]).collect();

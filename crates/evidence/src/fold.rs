@@ -8,9 +8,9 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 use super::rewrite::{Edits, Rewriter, Traced};
-use super::seek::{Bytes, seek};
 use super::spacing::{self, WRAP};
 use super::{glyphs, units};
+use crate::skip::{Bytes, skip_to};
 
 /// How two texts that read the same differ.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,12 +62,17 @@ impl Folded {
     }
 }
 
+/// A text without its typography and its letter case, for comparing it with others.
+pub fn plain(text: &str) -> String {
+    Folded::new(text).plain.replace(WRAP, "").to_lowercase()
+}
+
 /// `plain` without letter case and hyphens, and with one kind of quotation mark.
 pub fn key(plain: &str) -> (String, Edits) {
     let mut rewriter = Rewriter::new(plain);
     let mut done = 0;
     let may_change = |_, these: Bytes, _| these.are(b'-') | these.are(b'"') | these.between(0x80, 0xff);
-    while let Some(at) = seek(plain, done, may_change) {
+    while let Some(at) = skip_to(plain, done, may_change) {
         let Some(c) = plain[at..].chars().next() else { break };
         done = at + c.len_utf8();
         match c {

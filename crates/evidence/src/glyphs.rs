@@ -5,10 +5,12 @@
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::chars::{SOFT_HYPHEN, is_invisible, is_line_break, is_mark, split_run, strip_any};
+use super::chars::{
+    SOFT_HYPHEN, is_digit, is_invisible, is_line_break, is_mark, rsplit_run, split_run, strip_any,
+};
 use super::emphasis;
 use super::rewrite::{Edits, Rewriter};
-use super::seek::{Bytes, seek};
+use crate::skip::{Bytes, skip_to};
 
 const LONGEST_ENTITY: usize = 34;
 
@@ -20,13 +22,39 @@ pub fn rewrite(text: &str) -> (String, Edits) {
     let mut done = 0;
     let may_change = |_, these: Bytes, next| {
         let doubled_mark = these.equal(next) & (these.are(b'\'') | these.are(b'`'));
-        these.between(0x80, 0xff) | these.are(b'&') | these.are(b'*') | these.are(b'_') | doubled_mark
+        these.between(0x80, 0xff)
+            | these.are(b'&')
+            | these.are(b'*')
+            | these.are(b'_')
+            | doubled_mark
+            | (these.are(b':') & next.between(b'0', b'5'))
     };
-    while let Some(at) = seek(text, done, may_change) {
+    while let Some(at) = skip_to(text, done, may_change) {
         // Typesetters make a double quotation mark of two single ones.
         if let Some(rest) = strip_any(&text[at..], &["‘‘", "’’", "''", "``"]) {
             done = text.len() - rest.len();
             rewriter.replace(at..done, "\"");
+            continue;
+        }
+        // `08:30` is `8:30`, and `76·6` is `76.6`.
+        let (before, hour) = rsplit_run(&text[..at], |c| c.is_ascii_digit());
+        if text[at..].starts_with(':') {
+            if hour.len() == 2
+                && hour.starts_with('0')
+                && !before.ends_with([':', '.', ','])
+                && before.len() >= done
+            {
+                rewriter.replace(before.len()..at, &hour[1..]);
+            }
+            done = at + 1;
+            continue;
+        } else if !hour.is_empty()
+            && text[at..]
+                .strip_prefix('·')
+                .is_some_and(|rest| rest.starts_with(is_digit) && !rest.starts_with("10"))
+        {
+            done = at + '·'.len_utf8();
+            rewriter.replace(at..done, ".");
             continue;
         }
         if let Some(marker) = emphasis.next_if(|marker| marker.start == at) {

@@ -3,22 +3,22 @@
 //! Times, ratios and versions are read as one number without a value, so no part of them passes for one.
 
 use super::chars::{
-    MINUS, NO_BREAK_SPACE, is_dash, is_digit, is_fraction, is_letter, is_superscript, rsplit_run, split_run,
-    strip_any,
+    MINUS, NO_BREAK_SPACE, is_currency, is_dash, is_digit, is_fraction, is_letter, is_superscript,
+    rsplit_run, split_run, strip_any,
 };
 use super::decimal::Decimal;
 use super::signs::{self, Trailing, strip_minus, strip_minus_word};
 use super::{brackets, money, number_words, numerals, scales, vocabulary};
 
 /// A number at the start of a text.
-pub struct Reading<'a> {
+pub struct WrittenNumber<'a> {
     /// Absent where the text gives no single exact value.
     pub value: Option<Decimal>,
     pub rest: &'a str,
 }
 
 /// The first number of `text` that starts before `at` and does not end before it, and where it starts.
-pub fn reaching(text: &str, at: usize) -> Option<(usize, Reading<'_>)> {
+pub fn reaching(text: &str, at: usize) -> Option<(usize, WrittenNumber<'_>)> {
     let mut start = after_ordinary_word(&text[..at]);
     while start < at {
         let (before, rest) = text.split_at(start);
@@ -52,12 +52,12 @@ fn after_ordinary_word(text: &str) -> usize {
 }
 
 /// Whether `number` opens a range whose scale is written only once, as the 2 in `$2-3 million`.
-pub fn shares_scale(before: &str, number: &Reading) -> bool {
+pub fn shares_scale(before: &str, number: &WrittenNumber) -> bool {
     let shared = || {
         let link = number.rest.trim_start();
         let upper = link.strip_prefix(is_dash).or_else(|| strip_any(link, &vocabulary::RANGE_LINKS))?;
         let upper = money::split(upper.trim_start()).1;
-        let Reading { value: scaled, rest } = read_unsigned(before, upper)?;
+        let WrittenNumber { value: scaled, rest } = read_unsigned(before, upper)?;
         let figure = upper[..upper.len() - rest.len()].trim_end_matches(char::is_alphabetic);
         let (scaled, figure) = (scaled?, read_unsigned("", figure)?.value?);
         Some(number.value.as_ref()?.size() < figure.size() && figure.size().0 + 2 <= scaled.size().0)
@@ -73,7 +73,7 @@ pub fn skip_word(text: &str) -> &str {
     }
 }
 
-impl Reading<'_> {
+impl WrittenNumber<'_> {
     fn negated(self) -> Self {
         Self { value: self.value.map(Decimal::negated), ..self }
     }
@@ -84,7 +84,7 @@ impl Reading<'_> {
 }
 
 /// The number that `text` starts with, and the currency inside it, as in `-$5` or `TEUR 5`.
-pub fn read<'a>(before: &str, text: &'a str) -> Option<(&'a str, Reading<'a>)> {
+pub fn read<'a>(before: &str, text: &'a str) -> Option<(&'a str, WrittenNumber<'a>)> {
     let negative = || {
         let signed = strip_minus(before, text).or_else(|| strip_minus_word(before, text))?;
         let (currency, digits) = money::split(signed);
@@ -102,7 +102,7 @@ pub fn read<'a>(before: &str, text: &'a str) -> Option<(&'a str, Reading<'a>)> {
 }
 
 /// An amount after a currency that has a scale in it. A year there heads a column.
-fn read_scaled(text: &str) -> Option<(&str, Reading<'_>)> {
+fn read_scaled(text: &str) -> Option<(&str, WrittenNumber<'_>)> {
     let (word, rest) = money::split_word(text);
     let (power, currency) = money::scaled(word)?;
     let digits = rest.strip_prefix([' ', NO_BREAK_SPACE]).unwrap_or(rest);
@@ -113,11 +113,11 @@ fn read_scaled(text: &str) -> Option<(&str, Reading<'_>)> {
     Some((currency, number.times_ten_to(power)))
 }
 
-fn with_trailing_minus<'a>(text: &str, number: Reading<'a>) -> Reading<'a> {
+fn with_trailing_minus<'a>(text: &str, number: WrittenNumber<'a>) -> WrittenNumber<'a> {
     let figure = &text[..text.len() - number.rest.len()];
     match number.rest.strip_prefix(['-', MINUS]) {
         Some(rest) if number.value.is_some() && signs::trailing(figure, rest) == Trailing::Minus => {
-            Reading { rest, ..number }.negated()
+            WrittenNumber { rest, ..number }.negated()
         }
         _ => number,
     }
@@ -143,23 +143,38 @@ pub fn starts_amount(text: &str) -> bool {
     digits.strip_prefix('.').unwrap_or(digits).starts_with(|c| is_digit(c) || is_fraction(c))
 }
 
-pub fn read_unsigned<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
+pub fn read_unsigned<'a>(before: &str, text: &'a str) -> Option<WrittenNumber<'a>> {
     let ends_clause = |c: char| c.is_alphanumeric() || ".)]\"'%".contains(c);
-    let digits = text.strip_prefix('.').filter(|_| !before.ends_with(ends_clause)).unwrap_or(text);
+    // A till prints `,79`.
+    let cents = text.strip_prefix(',').filter(|cents| {
+        split_run(cents, is_digit).0.len() == 2
+            && before.ends_with(|c: char| c.is_whitespace() || is_currency(c))
+            && !before.trim_end_matches(' ').ends_with(is_digit)
+    });
+    let digits = text.strip_prefix('.').filter(|_| !before.ends_with(ends_clause)).or(cents).unwrap_or(text);
     if !digits.starts_with(|c| is_digit(c) || is_fraction(c)) {
         let words = numerals::read(before, text).or_else(|| number_words::read(before, text))?;
         let repeated = words.value.as_ref().and_then(|value| skip_repetition(value, words.rest));
         return Some(scales::beyond_bracket(before, words, repeated));
     }
-    let mut rest = split_run(digits, char::is_numeric).1;
+    let mut rest = split_run(digits, is_level_digit).1;
     // The digits of a name such as `B12` are no first group of thousands.
     let name = rsplit_run(before, is_letter).1;
     let ends_name = name.len() == 1 && name != "R" && rest.starts_with(' ');
     while let Some(more) = continuation(&text[..text.len() - rest.len()], rest).filter(|_| !ends_name) {
-        rest = split_run(more, |c| c.is_numeric() || is_superscript(c)).1;
+        rest = split_run(split_run(more, is_level_digit).1, |c| {
+            is_superscript(c) && !more.starts_with(is_digit)
+        })
+        .1;
     }
     let digits = &text[..text.len() - rest.len()];
-    let number = Reading { value: Decimal::parse(digits), rest };
+    // `4.500,-` has no cents.
+    let whole = strip_any(rest, &[",--", ",-", ",–", ",—"])
+        .filter(|rest| !rest.starts_with(is_digit) && !digits.contains(','));
+    let number = match whole {
+        Some(rest) => WrittenNumber { value: Decimal::parse(&format!("{digits},0")), rest },
+        None => numerals::with_change(WrittenNumber { value: Decimal::parse(digits), rest }),
+    };
     let number =
         numerals::scale(digits, number).unwrap_or_else(|number| scales::after(before, digits, number));
     let closed = number.rest.strip_prefix(')').filter(|_| money::rsplit(before).0.ends_with('('));
@@ -173,7 +188,8 @@ fn continuation<'a>(so_far: &str, rest: &'a str) -> Option<&'a str> {
     let digits_follow = |text: &&str| text.starts_with(is_digit);
     let exponent = |text: &'a str| Some(text.strip_prefix(['-', '+', '–', MINUS]).unwrap_or(text));
     let joined = match joiner {
-        _ if is_superscript(joiner) => Some(rest),
+        // Nobody raises a long figure to a power, so that calls a note.
+        _ if is_superscript(joiner) => Some(rest).filter(|_| rsplit_run(so_far, is_digit).1.len() < 3),
         '.' | ',' | ':' | '/' | '_' | '·' | '٫' | '٬' => Some(after).filter(digits_follow),
         'e' | 'E' | '^' => exponent(after).filter(digits_follow),
         '*' => after.strip_prefix('*').filter(digits_follow),
@@ -183,6 +199,10 @@ fn continuation<'a>(so_far: &str, rest: &'a str) -> Option<&'a str> {
     let added =
         || rest.strip_prefix(" and ").filter(|fraction| starts_fraction(fraction) && is_short(so_far));
     joined.or(mixed.then_some(after)).or_else(added).or_else(|| strip_times_ten(rest))
+}
+
+fn is_level_digit(c: char) -> bool {
+    c.is_numeric() && !is_superscript(c)
 }
 
 fn is_short(digits: &str) -> bool {

@@ -2,14 +2,16 @@
 
 use super::chars::{is_digit, is_letter, rsplit_run, split_run};
 use super::decimal::Decimal;
-use super::number::Reading;
+use super::number::WrittenNumber;
 use super::numerals::{Part, add_up};
 use super::vocabulary::{self, ANY, DIGITS, ENGLISH, FRENCH, Languages, is_known, look_up};
 
 /// The word after one space or hyphen, in lower case and mended if a line's end split it; and the rest.
+/// A number ends with its cell.
 fn next_word(text: &str) -> (String, &str) {
     let text = text.strip_prefix(['-', '–']).unwrap_or(text);
-    let (word, rest) = split_run(text.strip_prefix(char::is_whitespace).unwrap_or(text), is_letter);
+    let (word, rest) =
+        split_run(text.strip_prefix(|c: char| c.is_whitespace() && c != '\t').unwrap_or(text), is_letter);
     let mended =
         rest.strip_prefix("-\n").map(|wrapped| split_run(wrapped, is_letter)).and_then(|(end, rest)| {
             Some((format!("{word}{end}").to_lowercase(), rest))
@@ -40,6 +42,9 @@ impl Phrase<'_> {
         let (word, rest) = next;
         let (part, languages) = match &*word {
             "first" | "second" if matches!(last, Count(20..)) => (Inexact, ENGLISH),
+            "mil" if self.languages == DIGITS && matches!(&*next_word(rest).0, "millones" | "milhões") => {
+                (Scale(3), DIGITS)
+            }
             // A thousand in Spanish, a million in English slang, and a unit of length.
             "mil" if self.languages == DIGITS => (Inexact, DIGITS),
             "half" if link == "anda" && matches!(last, Scale(_)) => (Inexact, ANY),
@@ -82,7 +87,7 @@ impl Phrase<'_> {
 }
 
 /// The number in words that `text` starts with.
-pub fn read<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
+pub fn read<'a>(before: &str, text: &'a str) -> Option<WrittenNumber<'a>> {
     if !text.starts_with(is_letter) {
         return None;
     }
@@ -91,7 +96,10 @@ pub fn read<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
         && let ("a", (scale, rest)) = (&*article, next_word(rest))
         && let Some((Part::Scale(power @ 6..), _)) = look_up(&scale)
     {
-        return Some(Reading { value: Some(Decimal::whole(5).times_ten_to(i64::from(power) - 1)), rest });
+        return Some(WrittenNumber {
+            value: Some(Decimal::whole(5).times_ten_to(i64::from(power) - 1)),
+            rest,
+        });
     }
     let scale_follows = || matches!(look_up(&next_word(rest).0), Some((Part::Scale(_), _)));
     let (first, languages) =
@@ -109,11 +117,11 @@ pub fn read<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
     let whole = add_up(&phrase.parts).filter(|_| !doubtful);
     if let Some((decimals, rest)) = decimals(phrase.rest).filter(|_| phrase.languages & ENGLISH != 0) {
         let value = whole.and_then(|whole| Decimal::parse(&format!("{whole}.{decimals}")));
-        return Some(scale(Reading { value, rest }));
+        return Some(scale(WrittenNumber { value, rest }));
     }
     Some(match skip_fraction(phrase.rest) {
-        Some(rest) => scale(Reading { value: None, rest }),
-        None => Reading { value: whole.map(Decimal::whole), rest: phrase.rest },
+        Some(rest) => scale(WrittenNumber { value: None, rest }),
+        None => WrittenNumber { value: whole.map(Decimal::whole), rest: phrase.rest },
     })
 }
 
@@ -152,26 +160,33 @@ fn decimals(text: &str) -> Option<(String, &str)> {
 }
 
 /// Takes in the scale words that follow digits.
-pub fn scale(number: Reading) -> Reading {
+pub fn scale(number: WrittenNumber) -> WrittenNumber {
     if let Some((_, rest)) = decimals(number.rest) {
-        return Reading { value: None, rest };
+        return WrittenNumber { value: None, rest };
     }
     if let Some((word, rest)) = number.rest.strip_prefix('+').map(next_word)
         && matches!(look_up(&word), Some((Part::Scale(3..), _)))
     {
-        return Reading { value: None, rest };
+        return WrittenNumber { value: None, rest };
     }
     let mut phrase = Phrase { parts: vec![Part::Count(1)], languages: DIGITS, rest: number.rest };
     while phrase.grow().is_some() {}
     let power = add_up(&phrase.parts).and_then(u128::checked_ilog10);
     // "2 million 500 thousand" is one number, and neither of those two.
-    let (digits, after_digits) = split_run(phrase.rest.trim_start(), is_digit);
+    let (digits, after_digits) = split_run(phrase.rest.trim_start_matches([' ', '\n']), is_digit);
     let (word, rest) = next_word(after_digits);
-    if !digits.is_empty()
-        && matches!(look_up(&word), Some((Part::Scale(smaller), _)) if Some(smaller) < power)
-    {
-        return Reading { value: None, rest };
-    }
     let value = number.value.zip(power).map(|(value, power)| value.times_ten_to(power.into()));
-    Reading { value, rest: phrase.rest }
+    if let Some((Part::Scale(smaller), _)) = look_up(&word).filter(|_| !digits.is_empty())
+        && Some(smaller) < power
+    {
+        let more = scale(WrittenNumber { value: Decimal::parse(digits), rest: after_digits });
+        let whole = |value: Option<Decimal>| Some(Part::Count(value?.to_string().parse().ok()?));
+        let sum =
+            whole(value).zip(whole(more.value)).and_then(|(larger, smaller)| add_up(&[larger, smaller]));
+        return WrittenNumber {
+            value: sum.map(Decimal::whole),
+            rest: if more.rest.len() < rest.len() { more.rest } else { rest },
+        };
+    }
+    WrittenNumber { value, rest: phrase.rest }
 }

@@ -3,7 +3,7 @@
 
 use super::chars::{is_digit, is_hangul, split_run, strip_any};
 use super::decimal::Decimal;
-use super::number::Reading;
+use super::number::WrittenNumber;
 
 /// A piece of a number that is spelt out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,12 +44,12 @@ fn sum(terms: &[u128]) -> Option<u128> {
 }
 
 /// The number in Han numerals that `text` starts with.
-pub fn read<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
+pub fn read<'a>(before: &str, text: &'a str) -> Option<WrittenNumber<'a>> {
     let (first, rest) = next_part(text).filter(|_| !text.starts_with(is_hangul))?;
     // `万一`, `统一` and `三星` are ordinary words, so one numeral needs a measure word to be a number.
     let counts = rest.starts_with(|c| "年月日天个個次人名元岁歳倍份位件条周章项種种家か回円".contains(c));
     let mut parts = vec![first];
-    let Reading { value, rest } = read_on(&mut parts, rest);
+    let WrittenNumber { value, rest } = read_on(&mut parts, rest);
     let stands_alone = before.is_empty() && rest.is_empty();
     let is_number =
         matches!(first, Part::Count(_) | Part::Scale(1)) && (parts.len() > 1 || counts || stands_alone);
@@ -57,16 +57,36 @@ pub fn read<'a>(before: &str, text: &'a str) -> Option<Reading<'a>> {
     let vague = (first == Part::Scale(1) && before.ends_with(['数', '數', '几', '幾']))
         || rest.starts_with(['多', '余', '餘', '几', '幾'])
         || strip_any(rest, &["个半", "個半", "年半", "天半"]).is_some();
-    Some(Reading { value: value.filter(|_| is_number && !vague), rest })
+    Some(with_change(WrittenNumber { value: value.filter(|_| is_number && !vague), rest }))
+}
+
+/// Takes in the jiao and fen after an amount of yuan.
+pub fn with_change(number: WrittenNumber) -> WrittenNumber {
+    fn coins(text: &str, name: char) -> Option<(u128, &str)> {
+        let digit = || Some((Part::Count(text.chars().next()?.to_digit(10)?.into()), &text[1..]));
+        let (Part::Count(count), rest) = next_part(text).or_else(digit)? else { return None };
+        Some((count, rest.strip_prefix(name)?))
+    }
+    let Some(change) = number.rest.strip_prefix(['元', '圆', '圓', '块']) else { return number };
+    let change = change.trim_start_matches('零');
+    let (jiao, rest) = coins(change, '角').unwrap_or((0, change));
+    let (fen, rest) = coins(rest, '分').unwrap_or((0, rest));
+    if rest.len() == change.len() {
+        return number;
+    }
+    WrittenNumber {
+        value: number.value.and_then(|yuan| Decimal::parse(&format!("{yuan}.{jiao}{fen}"))),
+        rest,
+    }
 }
 
 /// Takes in the scale after `digits`, as in `2.5万` or `1億2000万`; gives the number back if there is none.
-pub fn scale<'a>(digits: &str, number: Reading<'a>) -> Result<Reading<'a>, Reading<'a>> {
+pub fn scale<'a>(digits: &str, number: WrittenNumber<'a>) -> Result<WrittenNumber<'a>, WrittenNumber<'a>> {
     let text = number.rest.strip_prefix(' ').filter(|text| !text.starts_with(is_hangul));
     let text = text.unwrap_or(number.rest);
     // `2余万` is twenty thousand and some.
     if let Some((Part::Scale(_), rest)) = text.strip_prefix(['多', '余', '餘']).and_then(next_part) {
-        return Ok(Reading { value: None, rest });
+        return Ok(WrittenNumber { value: None, rest });
     }
     let thai = || {
         let scales = [("หมื่น", 4), ("แสน", 5), ("ล้าน", 6), ("พันล้าน", 9)];
@@ -85,14 +105,21 @@ pub fn scale<'a>(digits: &str, number: Reading<'a>) -> Result<Reading<'a>, Readi
         _ => None,
     });
     let scaled = only_scales.and_then(|(power, _)| Some(number.value?.times_ten_to(power.into())));
-    Ok(Reading { value: scaled.or(whole.value), rest: whole.rest })
+    Ok(with_change(WrittenNumber { value: scaled.or(whole.value), rest: whole.rest }))
 }
 
 /// Adds the parts at the start of `text` to those already read.
-fn read_on<'a>(parts: &mut Vec<Part>, mut text: &'a str) -> Reading<'a> {
+fn read_on<'a>(parts: &mut Vec<Part>, mut text: &'a str) -> WrittenNumber<'a> {
     loop {
         let after_scale = matches!(parts.last(), Some(Part::Scale(_)));
-        let (digits, after_digits) = split_run(text, is_digit);
+        // Korean has a space after each large scale: `1억 2천만`.
+        let is_spaced = |rest: &&str| {
+            let (digits, rest) = split_run(rest, is_digit);
+            let next = next_part(rest).filter(|_| !digits.is_empty() && rest.starts_with(is_hangul));
+            matches!((parts.last(), next), (Some(Part::Scale(last @ 4..)), Some((Part::Scale(next), _))) if next < *last)
+        };
+        let (digits, after_digits) =
+            split_run(text.strip_prefix(' ').filter(is_spaced).unwrap_or(text), is_digit);
         let divided = strip_any(text, &["点", "點", "分之", "分の"]);
         let next = match divided {
             Some(rest) if next_part(rest).is_some() => Some((Part::Inexact, rest)),
@@ -109,7 +136,7 @@ fn read_on<'a>(parts: &mut Vec<Part>, mut text: &'a str) -> Reading<'a> {
     let clipped = matches!(parts[..], [.., Part::Scale(2..), Part::Count(1..=9)]);
     let filler = |at: usize| at > 0 && parts[at] == Part::Count(0) && matches!(parts[at - 1], Part::Scale(_));
     let spoken: Vec<Part> = (0..parts.len()).filter(|&at| !filler(at)).map(|at| parts[at]).collect();
-    Reading { value: add_up(&spoken).filter(|_| !clipped).map(Decimal::whole), rest: text }
+    WrittenNumber { value: add_up(&spoken).filter(|_| !clipped).map(Decimal::whole), rest: text }
 }
 
 /// A year in Han numerals, which is spelt digit by digit, and what follows it.

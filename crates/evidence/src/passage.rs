@@ -1,6 +1,5 @@
 //! The places in a passage where a value stands: as text, or as the same numbers and dates in other spellings.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
@@ -8,24 +7,27 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use super::chars::is_dash;
 use super::date::Order;
 use super::doubts::{self, Doubt};
-use super::locate::Haystack;
 use super::quote::QuoteLevel;
 use super::signs::{self, Trailing};
 use super::tokens::{self, Meaning, Token};
-use super::{boundaries, brackets, emphasis, search, tidy};
+use super::{boundaries, brackets, emphasis, tidy};
+use crate::occurrences::Haystack;
+use crate::punctuation::Letters;
+use crate::substrings;
+use crate::tidy::Window;
 
 /// How many bytes around a passage bear on its normalized form, emphasis aside.
 const MARGIN: usize = 64;
 
 /// Where a value stands, and what speaks against reading it so. The better of two is the lesser.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct Candidate {
     pub doubt: Option<Doubt>,
     pub in_brackets: bool,
     pub bytes: (usize, usize),
 }
 
-impl Place {
+impl Candidate {
     pub fn is_plain(&self) -> bool {
         self.doubt.is_none() && !self.in_brackets
     }
@@ -38,15 +40,15 @@ pub struct Passage<'a> {
 }
 
 impl<'a> Passage<'a> {
-    pub fn verbatim(&self, value: &'a str) -> impl Iterator<Item = Place> {
-        search::occurrences(self.text[self.bytes.clone()].as_bytes(), value.as_bytes())
+    pub fn verbatim(&self, value: &'a str) -> impl Iterator<Item = Candidate> {
+        substrings::occurrences(self.text[self.bytes.clone()].as_bytes(), value.as_bytes())
             .map(|at| self.bytes.start + at..self.bytes.start + at + value.len())
             .filter(|bytes| boundaries::is_whole_in(self.text, &self.bytes, bytes))
             .map(|bytes| self.place(bytes))
     }
 
     /// The places that differ from `value` in typography or case.
-    pub fn normalized(&self, value: &str) -> Vec<(QuoteLevel, Place)> {
+    pub fn normalized(&self, value: &str) -> Vec<(QuoteLevel, Candidate)> {
         let margin =
             if self.text[self.bytes.clone()].contains(['*', '_']) { emphasis::REACH } else { MARGIN };
         let start = self.text.floor_char_boundary(self.bytes.start.saturating_sub(margin));
@@ -61,24 +63,34 @@ impl<'a> Passage<'a> {
             {
                 let place = self.place(bytes.clone());
                 let doubt = is_respaced(value, &self.text[bytes]).then_some(Doubt::Separator);
-                places.push((level, Place { doubt: place.doubt.or(doubt), ..place }));
+                places.push((level, Candidate { doubt: place.doubt.or(doubt), ..place }));
             }
         });
         places
     }
 
-    fn place(&self, bytes: Range<usize>) -> Place {
-        let mut place = Place { doubt: None, in_brackets: false, bytes: (bytes.start, bytes.end) };
+    fn place(&self, bytes: Range<usize>) -> Candidate {
+        let mut place = Candidate { doubt: None, in_brackets: false, bytes: (bytes.start, bytes.end) };
         if doubts::are_possible(self.text, &bytes) {
-            let (text, bytes) = tidy::window(self.text, bytes);
+            let Window { text, bytes, .. } = tidy::window(self.text, bytes);
             (place.doubt, place.in_brackets) =
                 (doubts::about(&text, &bytes), brackets::enclose(&text, &bytes));
         }
         place
     }
 
+    /// The places that differ from `value` only as a name, an address or a code may.
+    pub fn repunctuated(&self, value: &str) -> impl Iterator<Item = Candidate> {
+        let places = Letters::of(self.text, self.bytes.clone()).places(value);
+        places
+            .into_iter()
+            .filter(|bytes| boundaries::is_whole_in(self.text, &self.bytes, bytes))
+            .map(|bytes| self.place(bytes))
+    }
+
     pub fn read(&self) -> Read<'_> {
-        let (mut text, mut bytes) = tidy::window(self.text, self.bytes.clone());
+        let mut window = tidy::window(self.text, self.bytes.clone());
+        let Window { text, bytes, .. } = &mut window;
         let is_recomposed = !is_nfc(&text[bytes.clone()]);
         if is_recomposed {
             let composed: String = text[bytes.clone()].nfc().collect();
@@ -86,7 +98,7 @@ impl<'a> Passage<'a> {
             bytes.end = bytes.start + composed.len();
         }
         // Without the rest of its range, `10.50-` would read as negative.
-        if let Some(open) = text[bytes.clone()].strip_suffix(is_dash)
+        if let Some(open) = text[bytes.clone()].strip_suffix(is_dash).filter(|open| !open.ends_with(','))
             && signs::trailing(open, &text[bytes.end..]) != Trailing::Minus
         {
             bytes.end = bytes.start + open.len();
@@ -94,8 +106,7 @@ impl<'a> Passage<'a> {
         Read {
             passage: self,
             tokens: tokens::tokens(&text[..bytes.end], bytes.start, None),
-            text,
-            bytes,
+            window,
             is_recomposed,
         }
     }
@@ -112,45 +123,36 @@ fn is_respaced(value: &str, written: &str) -> bool {
 /// A passage as its tokens.
 pub struct Read<'a> {
     passage: &'a Passage<'a>,
-    /// Tidied, with the passage at `bytes`.
-    text: Cow<'a, str>,
-    bytes: Range<usize>,
+    window: Window<'a>,
     is_recomposed: bool,
-    tokens: Vec<Token>,
+    pub tokens: Vec<Token>,
 }
 
 impl Read<'_> {
     /// Reads the passage again, with its dates in this order.
     pub fn set_order(&mut self, order: Order) {
-        self.tokens = tokens::tokens(&self.text[..self.bytes.end], self.bytes.start, Some(order));
+        let Window { text, bytes, .. } = &self.window;
+        self.tokens = tokens::tokens(&text[..bytes.end], bytes.start, Some(order));
     }
 
     /// The best of the places that say `wanted` and pass `test`.
-    pub fn best(&self, wanted: &[Meaning], test: impl Fn(&Place) -> bool) -> Option<Place> {
+    pub fn best(&self, wanted: &[Meaning], test: impl Fn(&Candidate) -> bool) -> Option<Candidate> {
+        let (text, passage) = (&self.window.text, &self.window.bytes);
         let runs =
             self.tokens.windows(wanted.len()).filter(|run| run.iter().map(|token| &token.meaning).eq(wanted));
         let ranges = runs.map(|run| run[0].bytes.start..run[run.len() - 1].bytes.end);
-        let whole = ranges.filter(|bytes| boundaries::is_whole_in(&self.text, &self.bytes, bytes));
-        let places = whole.map(|bytes| {
-            let pointed = || doubts::may_group_with_point(&self.text, &bytes).then_some(Doubt::Separator);
-            let doubt = doubts::about(&self.text, &bytes).or_else(pointed);
-            Place {
-                doubt,
-                in_brackets: brackets::enclose(&self.text, &bytes),
-                bytes: (bytes.start, bytes.end),
+        let places = ranges.filter(|bytes| boundaries::is_whole_in(text, passage, bytes)).map(|bytes| {
+            let origin = if self.is_recomposed {
+                self.passage.bytes.clone()
+            } else {
+                self.window.origin(bytes.clone())
+            };
+            Candidate {
+                doubt: doubts::about(text, &bytes),
+                in_brackets: brackets::enclose(text, &bytes),
+                bytes: (origin.start, origin.end),
             }
         });
-        let best = places.filter(test).min()?;
-        Some(Place { bytes: self.origin(best.bytes), ..best })
-    }
-
-    fn origin(&self, (start, end): (usize, usize)) -> (usize, usize) {
-        let Passage { text, bytes } = self.passage;
-        let original = &text[bytes.clone()];
-        let origin = |at: usize| match at - self.bytes.start {
-            at if self.text[self.bytes.clone()] == *original => bytes.start + at,
-            at => bytes.start + tidy::origin(original, at),
-        };
-        if self.is_recomposed { (bytes.start, bytes.end) } else { (origin(start), origin(end)) }
+        places.filter(test).min()
     }
 }

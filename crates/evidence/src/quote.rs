@@ -5,9 +5,13 @@ use std::ops::Range;
 use strum::{IntoStaticStr, VariantArray};
 
 use super::chars::is_invisible;
-use super::locate::{Found, Haystack, distinct};
 use super::span::{CodePoints, Span, narrow};
 use super::{elision, glyphs};
+use crate::occurrences::{Found, Haystack, distinct};
+use crate::retyped::without_additions;
+
+/// Taking the links out of a quote takes time by the square of its length.
+const LONGEST_RETYPED: usize = 20_000;
 
 /// How closely a source holds a quote, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
@@ -15,7 +19,7 @@ use super::{elision, glyphs};
 pub enum QuoteLevel {
     /// Verbatim, white space at the quote's ends aside.
     Exact,
-    /// The same but for typography.
+    /// The same but for typography, Markdown, or a closing stop.
     Normalized,
     /// Letter case differs too.
     Recased,
@@ -97,6 +101,18 @@ fn find(source: &Haystack, texts: &[&str]) -> Vec<Found> {
     for (index, in_pieces) in elided.into_iter().zip(elision::find(source, &pieces)) {
         if in_pieces.level < found[index].level {
             found[index] = in_pieces;
+        }
+    }
+    let unfound = (0..texts.len())
+        .filter(|&index| found[index].level == QuoteLevel::Absent && texts[index].len() < LONGEST_RETYPED);
+    let (indexes, retyped): (Vec<usize>, Vec<String>) = unfound
+        .flat_map(|index| without_additions(texts[index]).into_iter().map(move |text| (index, text)))
+        .unzip();
+    for (index, other) in
+        indexes.into_iter().zip(source.best(&Vec::from_iter(retyped.iter().map(String::as_str))))
+    {
+        if found[index].level > QuoteLevel::Recased && other.level <= QuoteLevel::Recased {
+            found[index] = Found { level: other.level.max(QuoteLevel::Normalized), ..other };
         }
     }
     found

@@ -1,16 +1,16 @@
 //! Reads the scale after digits, and tells where a word there may be a scale that no list has.
 
 use super::chars::{NO_BREAK_SPACE, is_currency, is_digit, is_letter, is_letter_or_number, split_run};
-use super::number::Reading;
+use super::number::WrittenNumber;
 use super::{money, number_words, signs, units};
 
 /// Takes in the scale that follows `figure`: `2 million`, `$2m`, `40k`, `5 TEUR`.
-pub fn after<'a>(before: &str, figure: &str, number: Reading<'a>) -> Reading<'a> {
+pub fn after<'a>(before: &str, figure: &str, number: WrittenNumber<'a>) -> WrittenNumber<'a> {
     let spaced = number.rest.strip_prefix([' ', NO_BREAK_SPACE]);
     let text = spaced.unwrap_or(number.rest);
     let (letters, rest) = split_run(text, is_letter_or_number);
     if let Some((power, _)) = money::scaled(money::split_word(text).0) {
-        return Reading { rest, ..number }.times_ten_to(power);
+        return WrittenNumber { rest, ..number }.times_ten_to(power);
     }
     let currency = money::rsplit(before.trim_end()).1;
     let is_money =
@@ -27,7 +27,7 @@ pub fn after<'a>(before: &str, figure: &str, number: Reading<'a>) -> Reading<'a>
         _ => None,
     };
     match power {
-        Some(power) => Reading { rest, ..number }.times_ten_to(power),
+        Some(power) => WrittenNumber { rest, ..number }.times_ten_to(power),
         None => number_words::scale(number),
     }
 }
@@ -43,9 +43,13 @@ fn is_price(figure: &str, spaced: Option<&str>) -> bool {
 }
 
 /// Takes in the scale of `five (5) million` or `(1.2) million`, given what follows the bracket.
-pub fn beyond_bracket<'a>(before: &str, number: Reading<'a>, closed: Option<&'a str>) -> Reading<'a> {
+pub fn beyond_bracket<'a>(
+    before: &str,
+    number: WrittenNumber<'a>,
+    closed: Option<&'a str>,
+) -> WrittenNumber<'a> {
     let Some(rest) = closed else { return number };
-    let scaled = after(before, "", Reading { value: number.value.clone(), rest });
+    let scaled = after(before, "", WrittenNumber { value: number.value.clone(), rest });
     if scaled.rest.len() < rest.len() && !rest.starts_with('\n') { scaled } else { number }
 }
 

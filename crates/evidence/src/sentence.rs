@@ -14,30 +14,96 @@ const ABBREVIATIONS: &str = "approx assoc bzw ca capt cf corp dept dipl esp etc 
 
 /// The byte range of the sentence, or the sentences, that `span` touches.
 pub fn sentence(source: &str, span: Span) -> Range<usize> {
-    let start = source.floor_char_boundary(span.bytes().start);
-    let end = source.ceil_char_boundary(span.bytes().end).max(start);
+    around(source, span.bytes())
+}
+
+fn around(source: &str, bytes: Range<usize>) -> Range<usize> {
+    let start = source.floor_char_boundary(bytes.start);
+    let end = source.ceil_char_boundary(bytes.end).max(start);
     let offset = source.floor_char_boundary(start.saturating_sub(REACH));
     let text = &source[offset..source.floor_char_boundary(end + REACH)];
     let (start, end) = (start - offset, end - offset);
 
-    let ends = |(at, _): (usize, char)| end_at(text, at);
-    let from = text[..start].char_indices().rev().filter_map(ends).find(|&after| after <= start).unwrap_or(0);
+    let ends = |at: usize| end_at(text, at);
+    let from = marks(text, 0..start).rev().filter_map(ends).find(|&after| after <= start).unwrap_or(0);
     // The passage may end with its sentence's full stop and closing quotes.
     let last = text[..end].trim_end_matches(is_closer).char_indices().next_back().map_or(0, |(at, _)| at);
-    let later = text[last..].char_indices().map(|(at, c)| (last + at, c));
-    let to = later.filter_map(ends).find(|&after| after >= end).unwrap_or(text.len());
+    let to = marks(text, last..text.len()).filter_map(ends).find(|&after| after >= end).unwrap_or(text.len());
 
     let from = start - text[from..start].trim_start().len();
     offset + from..offset + end + text[end..to].trim_end().len()
 }
 
+/// The part of that sentence in which a word may speak of `own`. A receipt or a form has no full stops, so the edge of
+/// a cell and the end of a short line count too, but not between a question and its answer.
+///
+/// ```
+/// use groundrules_evidence::statement;
+///
+/// let text = "No refunds\nCorner Shop\nSmoker:\tno";
+/// let around = |bytes| &text[statement(text, bytes)];
+/// assert_eq!((around(11..22), around(23..29)), ("Corner Shop", "Smoker:\tno"));
+/// ```
+pub fn statement(source: &str, own: Range<usize>) -> Range<usize> {
+    const FULL_LINE: usize = 48;
+    const LONGEST_ANSWER: usize = 12;
+    let all = around(source, own.clone());
+    let (mut from, mut at, mut is_list) = (all.start, all.start, false);
+    let is_edge = |c: char| matches!(c, '\t' | '\n' | '|');
+    let first_edge = |text: &str| memchr::memchr3(b'\t', b'\n', b'|', text.as_bytes());
+    while let Some(length) = first_edge(&source[at..all.end]) {
+        let (gap, rest) = split_run(&source[at + length..all.end], |c| is_edge(c) || c.is_whitespace());
+        let (words, next) =
+            (source[at..at + length].trim_end(), &rest[..first_edge(rest).unwrap_or(rest.len())]);
+        let is_item = next.starts_with(['-', '•', '*', '–']);
+        let goes_on = match gap.contains('\n') {
+            true => {
+                is_list |= words.ends_with([':', '：']);
+                let is_open =
+                    words.rsplit(' ').next().is_some_and(|last| last.starts_with(char::is_lowercase));
+                is_list && !next.contains(':')
+                    || is_item
+                    || next.starts_with(char::is_lowercase)
+                    || next.trim_end().ends_with('.') && words.contains(char::is_lowercase)
+                    || words.ends_with(',')
+                    || words.len() >= FULL_LINE && (is_open || !next.contains(':'))
+            }
+            false => {
+                let is_first =
+                    source[..at].trim_end_matches([' ', '|']).chars().next_back().is_none_or(|c| c == '\n');
+                let answer =
+                    rest.lines().next().unwrap_or(rest).trim_end_matches(|c: char| is_edge(c) || c == ' ');
+                is_first
+                    && answer.len() <= LONGEST_ANSWER
+                    && !answer.contains(|c: char| is_edge(c) || c.is_numeric())
+            }
+        };
+        if !goes_on && !words.ends_with([':', '：', '?']) {
+            if at + length >= own.end {
+                return from..at + length;
+            } else if at + length + gap.len() <= own.start {
+                (from, is_list) = (at + length + gap.len(), false);
+            }
+        }
+        at += length + gap.len();
+    }
+    from..all.end
+}
+
 /// Where each sentence of `text` ends, in one pass.
-pub fn ends(text: &str) -> impl Iterator<Item = usize> {
+pub fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
     // The first line break of a gap speaks for it, which keeps a long gap from being read again and again.
-    let starts_gap = |&(at, c): &(usize, char)| {
-        c != '\n' || !text[..at].trim_end_matches(|c: char| c != '\n' && c.is_whitespace()).ends_with('\n')
+    let starts_gap = |&at: &usize| {
+        !text[at..].starts_with('\n')
+            || !text[..at].trim_end_matches(|c: char| c != '\n' && c.is_whitespace()).ends_with('\n')
     };
-    text.char_indices().filter(starts_gap).filter_map(|(at, _)| end_at(text, at))
+    marks(text, 0..text.len()).filter(starts_gap).filter_map(|at| end_at(text, at))
+}
+
+/// The places in `bytes` that are worth asking [`end_at`] about.
+fn marks(text: &str, bytes: Range<usize>) -> impl DoubleEndedIterator<Item = usize> {
+    let all = text.as_bytes()[bytes.clone()].iter().zip(bytes);
+    all.filter(|(byte, _)| matches!(byte, b'.' | b'!' | b'?' | b'\n' | 0xc0..)).map(|(_, at)| at)
 }
 
 fn is_closer(c: char) -> bool {

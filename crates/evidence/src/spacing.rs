@@ -5,8 +5,8 @@
 
 use super::chars::{SOFT_HYPHEN, is_dash, is_letter, split_run};
 use super::rewrite::{Edits, Rewriter};
-use super::seek::{Bytes, seek};
 use super::{number, signs};
+use crate::skip::{Bytes, skip_to};
 
 /// A hyphen at a line's end, which may or may not belong to its word.
 pub const WRAP: char = SOFT_HYPHEN;
@@ -19,7 +19,7 @@ pub fn rewrite(text: &str) -> (String, Edits) {
     };
     let mut rewriter = Rewriter::new(text);
     let mut done = 0;
-    while let Some(at) = seek(text, done, may_change) {
+    while let Some(at) = skip_to(text, done, may_change) {
         let (gap, after) = split_run(&text[at..], |c| c.is_whitespace() || is_dash(c));
         if !gap.is_empty() {
             rewriter.replace(at..at + gap.len(), respell(text, &text[..at], gap, after));

@@ -6,7 +6,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::chars::{NO_BREAK_SPACE, is_digit, is_invisible, is_line_break, split_run, strip_any};
+use super::chars::{
+    NO_BREAK_SPACE, SOFT_HYPHEN, is_digit, is_invisible, is_line_break, split_run, strip_any,
+};
 use super::glyphs;
 
 /// How many visible characters on each side of an offset can bear on it.
@@ -19,7 +21,7 @@ const INLINE_TAGS: [&str; 10] = ["b>", "/b>", "i>", "/i>", "u>", "/u>", "em>", "
 
 pub fn tidy(text: &str) -> String {
     let mut tidied = String::with_capacity(text.len());
-    push_tidied(text, 0, text.len(), &mut tidied);
+    push_tidied(text, 0, text.len(), &mut tidied, |_, _| ());
     tidied
 }
 
@@ -31,48 +33,58 @@ pub fn around(text: &str, at: usize) -> Option<(Cow<'_, str>, usize)> {
         return Some((window.into(), at - start));
     }
     let mut tidied = String::with_capacity(window.len());
-    if push_tidied(window, 0, at - start, &mut tidied) > at - start {
+    if push_tidied(window, 0, at - start, &mut tidied, |_, _| ()) > at - start {
         return None;
     }
     // Not bytes: a gap that `at` lies in may yet become a character of another length.
     let before = tidied.chars().count();
-    push_tidied(window, at - start, window.len(), &mut tidied);
+    push_tidied(window, at - start, window.len(), &mut tidied, |_, _| ());
     let place = tidied.chars().take(before).map(char::len_utf8).sum();
     Some((tidied.into(), place))
 }
 
-/// The tidied text of `range` and around it, and the place of `range` in that.
-pub fn window(text: &str, range: Range<usize>) -> (Cow<'_, str>, Range<usize>) {
+/// The tidied text of a range and around it.
+pub struct Window<'a> {
+    pub text: Cow<'a, str>,
+    /// The place of the range in that.
+    pub bytes: Range<usize>,
+    /// Where it starts in the original.
+    start: usize,
+    /// For each of its bytes, those that it was made of, counted from there. Empty where nothing was changed.
+    origins: Vec<Range<usize>>,
+}
+
+impl Window<'_> {
+    /// The bytes of the original that became these.
+    pub fn origin(&self, bytes: Range<usize>) -> Range<usize> {
+        let start = self.origins.get(bytes.start).map_or(bytes.start, |origin| origin.start);
+        let end = self.origins.get(bytes.end.wrapping_sub(1)).map_or(bytes.end, |origin| origin.end);
+        self.start + start..self.start + end
+    }
+}
+
+pub fn window(text: &str, range: Range<usize>) -> Window<'_> {
     let start = range.start - in_sight(text[..range.start].chars().rev());
     let window = &text[start..range.end + in_sight(text[range.end..].chars())];
+    let (bytes, mut origins) = (range.start - start..range.end - start, Vec::new());
     if is_tidy(window.as_bytes()) {
-        return (window.into(), range.start - start..range.end - start);
+        return Window { text: window.into(), bytes, start, origins };
     }
     let (mut tidied, mut at) = (String::with_capacity(window.len()), 0);
-    let [from, to, _] = [range.start - start, range.end - start, window.len()].map(|end| {
-        at = push_tidied(window, at, end, &mut tidied);
+    origins.reserve(window.len());
+    let [from, to, _] = [bytes.start, bytes.end, window.len()].map(|end| {
+        at = push_tidied(window, at, end, &mut tidied, |origin, length| origins.resize(length, origin));
         tidied.len()
     });
     // A gap at either end may have become a shorter character since.
-    let place = tidied.floor_char_boundary(from.min(to))..tidied.floor_char_boundary(to);
-    (tidied.into(), place)
-}
-
-/// How many bytes of `text` became the first `length` of its tidied form.
-pub fn origin(text: &str, length: usize) -> usize {
-    let (mut tidied, mut at) = (String::with_capacity(length), 0);
-    while at < text.len()
-        && (tidied.len() < length
-            || (tidied.ends_with(char::is_whitespace) && text[at..].starts_with(char::is_whitespace)))
-    {
-        at = push_tidied(text, at, text.ceil_char_boundary(at + 1), &mut tidied);
-    }
-    at
+    let bytes = tidied.floor_char_boundary(from.min(to))..tidied.floor_char_boundary(to);
+    Window { text: tidied.into(), bytes, start, origins }
 }
 
 fn is_tidy(text: &[u8]) -> bool {
     let is_plain = |byte: &u8| {
-        matches!(byte, b'\t' | b'\n' | b' '..=b'~') && !matches!(byte, b'&' | b'<' | b'*' | b'_' | b'\\')
+        matches!(byte, b'\t' | b'\n' | b' '..=b'~')
+            && !matches!(byte, b'&' | b'<' | b'*' | b'_' | b'\\' | b'{')
     };
     text.iter().all(is_plain) && !text.windows(2).any(|pair| pair[0] <= b' ' && pair[1] <= b' ')
 }
@@ -80,15 +92,23 @@ fn is_tidy(text: &[u8]) -> bool {
 fn in_sight(chars: impl Iterator<Item = char>) -> usize {
     let mut seen = 0;
     let visible = chars.take(REACH).take_while(|&c| {
-        seen += usize::from(!c.is_whitespace() && !is_invisible(c));
+        seen += usize::from(c.is_ascii_graphic() || !c.is_whitespace() && !is_invisible(c));
         seen <= SIGHT
     });
     visible.map(char::len_utf8).sum()
 }
 
 /// Tidies the characters that start in `at..end`, and returns where the last of them ends.
-fn push_tidied(text: &str, mut at: usize, end: usize, tidied: &mut String) -> usize {
+/// `note` hears of the bytes of each, and of the length of `tidied` after it.
+fn push_tidied(
+    text: &str,
+    mut at: usize,
+    end: usize,
+    tidied: &mut String,
+    mut note: impl FnMut(Range<usize>, usize),
+) -> usize {
     while let Some((c, size)) = glyphs::read(&text[at..]).filter(|_| at < end) {
+        let start = at;
         at += size;
         let rest = &text[at..];
         match c {
@@ -106,13 +126,22 @@ fn push_tidied(text: &str, mut at: usize, end: usize, tidied: &mut String) -> us
                 at = text.len() - after.len();
                 tidied.push('^');
             }
-            // An escape, as Markdown writes it.
-            '\\' if rest.starts_with(['-', '\'', '.', '$']) => {}
+            // An escape, as Markdown or LaTeX writes it.
+            '\\' if rest.starts_with(['-', '\'', '.', '$', '%']) => {}
+            '{' if let Some(after) = rest.strip_prefix(",}") => {
+                at = text.len() - after.len();
+                tidied.push(',');
+            }
+            // Some tools that read a PDF give it for a minus.
+            SOFT_HYPHEN if rest.starts_with(is_digit) && !tidied.ends_with(char::is_alphanumeric) => {
+                tidied.push('˗')
+            }
             // In Chinese it mostly separates clauses, and so must not become a decimal comma.
             '，' => tidied.push(c),
             _ if c.is_whitespace() => push_space(c, tidied),
             _ => glyphs::push_plain(c, rest, tidied),
         }
+        note(start..at, tidied.len());
     }
     at
 }

@@ -17,6 +17,12 @@ pub enum Meaning {
     Text(String),
 }
 
+impl Meaning {
+    pub fn number(&self) -> Option<&Decimal> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+}
+
 pub struct Token {
     pub meaning: Meaning,
     pub bytes: Range<usize>,
@@ -28,9 +34,25 @@ pub fn of_value(value: &str) -> Vec<Meaning> {
     let value = tidied.trim();
     let value: String =
         value.strip_prefix('+').filter(|rest| number::starts_amount(rest)).unwrap_or(value).nfc().collect();
+    // `Python 3.10` is not `Python 3.1`.
+    let is_version = |token: &Token| {
+        let (word, own) = (
+            rsplit_run(value[..token.bytes.start].trim_end_matches(' '), is_letter).1,
+            &value[token.bytes.clone()],
+        );
+        let is_last = token.bytes.end == value.len() && own.contains('.') && !own.contains(',');
+        is_last
+            && word.starts_with(char::is_uppercase)
+            && !money::is_word(word)
+            && !(word.len() == 3 && word == word.to_uppercase())
+    };
+    let meaning = |token: Token| match token.meaning {
+        Meaning::Number(_) if is_version(&token) => Meaning::Text(value[token.bytes].to_owned()),
+        other => other,
+    };
     match date::iso_month(&value) {
         Some(month) => vec![Meaning::Date(month)],
-        None => tokens(&value, 0, None).into_iter().map(|token| token.meaning).collect(),
+        None => tokens(&value, 0, None).into_iter().map(meaning).collect(),
     }
 }
 
@@ -89,7 +111,7 @@ fn read<'a>(before: &str, text: &'a str, has_number: bool) -> (&'a str, Meaning,
     if let Some((when, rest)) = date::read(text) {
         return ("", if when == When::Unclear { verbatim(rest) } else { Meaning::Date(when) }, rest);
     }
-    if let Some((currency, number::Reading { value, rest })) = number::read(before, text) {
+    if let Some((currency, number::WrittenNumber { value, rest })) = number::read(before, text) {
         return match value.filter(|_| !(written(rest).contains('.') && is_name(before))) {
             Some(value) => {
                 let rest = number::skip_repetition(&value, rest)

@@ -31,7 +31,10 @@ pub fn may_touch_number(word: &str) -> bool {
     let other_unit = matches!(word, "am" | "pm" | "AM" | "PM" | "min" | "sec" | "hr" | "hrs" | "yr" | "yrs")
         || matches!(word, "lb" | "lbs" | "oz" | "ft" | "mi" | "mph" | "rpm" | "bpm" | "ppm" | "cc" | "um")
         || matches!(word, "yo" | "y" | "years" | "mo" | "months" | "wk" | "wks" | "weeks" | "days" | "hours")
-        || matches!(word, "mins" | "kgs" | "tabs" | "units" | "MG" | "MCG" | "KG");
+        || matches!(
+            word,
+            "mins" | "kgs" | "tabs" | "units" | "MG" | "MCG" | "KG" | "KGS" | "LBS" | "CBM" | "PCS" | "pcs"
+        );
     !may_scale && !may_name && (is_symbol(word) || other_unit || money::is_code(word))
 }
 

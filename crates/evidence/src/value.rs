@@ -6,11 +6,12 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::doubts::Doubt;
 use super::elision;
-use super::passage::{Passage, Place};
+use super::passage::{Candidate, Passage};
 use super::quote::{QuoteLevel, is_empty_quote};
-use super::readings::{self, Reading};
 use super::span::narrow;
 use super::tokens::{self, Meaning};
+use crate::clock;
+use crate::conventions::{self, Convention};
 
 /// The most words, numbers and marks in a value that is compared by meaning.
 const MOST_TOKENS: usize = 256;
@@ -40,22 +41,37 @@ pub struct ValueMatch {
     pub doubt: Option<Doubt>,
     /// The value was found only as a figure in brackets, and has no minus for them.
     pub drops_brackets: bool,
-    /// One bit for each [`Reading`].
+    /// The value is absent, but is the figure at its place times this power of ten.
+    pub shift: i8,
+    /// One bit for each [`Convention`].
     readings: u8,
     place: (u32, u32),
 }
 
 impl ValueMatch {
-    const ABSENT: Self =
-        Self { level: ValueLevel::Absent, doubt: None, drops_brackets: false, readings: 0, place: (0, 0) };
+    const ABSENT: Self = Self {
+        level: ValueLevel::Absent,
+        doubt: None,
+        drops_brackets: false,
+        shift: 0,
+        readings: 0,
+        place: (0, 0),
+    };
 
-    fn at(level: ValueLevel, Place { doubt, in_brackets, bytes: (start, end) }: Place) -> Self {
-        Self { level, doubt, drops_brackets: in_brackets, readings: 0, place: (narrow(start), narrow(end)) }
+    fn at(level: ValueLevel, Candidate { doubt, in_brackets, bytes: (start, end) }: Candidate) -> Self {
+        Self {
+            level,
+            doubt,
+            drops_brackets: in_brackets,
+            shift: 0,
+            readings: 0,
+            place: (narrow(start), narrow(end)),
+        }
     }
 
     /// For a value that is absent, the readings in which it is there after all.
-    pub fn readings(self) -> impl Iterator<Item = Reading> {
-        Reading::VARIANTS.iter().copied().filter(move |&reading| self.readings & 1 << reading as u8 != 0)
+    pub fn readings(self) -> impl Iterator<Item = Convention> {
+        Convention::VARIANTS.iter().copied().filter(move |&reading| self.readings & 1 << reading as u8 != 0)
     }
 
     /// Whether the value is there, whatever the source's conventions and beyond doubt.
@@ -70,7 +86,13 @@ impl ValueMatch {
 
     /// The better of two is the lesser.
     fn rank(&self) -> impl Ord + use<> {
-        (self.level == ValueLevel::Absent, self.readings == 0, self.doubt, self.drops_brackets, self.level)
+        (
+            self.level == ValueLevel::Absent,
+            self.place().is_none(),
+            self.doubt,
+            self.drops_brackets,
+            self.level,
+        )
     }
 }
 
@@ -86,6 +108,11 @@ pub fn find_quoted_value(value: &str, quote: &str, source: &str, pieces: &[Range
     let in_source = match pieces {
         [] => return ValueMatch { place: (0, 0), ..find_value(value, quote, 0..quote.len()) },
         [piece] if source[piece.clone()] == *quote.trim() => return find_value(value, source, piece.clone()),
+        // All that its quote was forgiven, a value that is that quote is forgiven too.
+        [piece] if value.trim() == quote.trim() => ValueMatch {
+            level: ValueLevel::Exact,
+            ..find_value(&source[piece.clone()], source, piece.clone())
+        },
         _ => in_pieces(value, quote, source, pieces),
     };
     // Typography that the value shares with its quote counts against the quote alone.
@@ -107,7 +134,9 @@ fn in_pieces(value: &str, quote: &str, source: &str, pieces: &[Range<usize>]) ->
         found.min_by_key(ValueMatch::rank).unwrap_or(ValueMatch::ABSENT)
     };
     let whole = best(value);
-    let is_elided = whole.level == ValueLevel::Absent && elision::pieces(quote).is_some();
+    let are_sources_own = || matches!(pieces, [only] if elision::pieces(&source[only.clone()]).is_some());
+    let is_elided =
+        whole.level == ValueLevel::Absent && elision::pieces(quote).is_some() && !are_sources_own();
     let own = elision::pieces(value).filter(|own| is_elided && own.len() <= MOST_TOKENS);
     own.and_then(|own| own.iter().map(|piece| best(piece)).max_by_key(ValueMatch::rank)).unwrap_or(whole)
 }
@@ -115,12 +144,12 @@ fn in_pieces(value: &str, quote: &str, source: &str, pieces: &[Range<usize>]) ->
 /// How `value` stands in the bytes `within` of `text`, whose ends must cut no word or number.
 ///
 /// ```
-/// use groundrules_evidence::{Reading, ValueLevel, find_value};
+/// use groundrules_evidence::{Convention, ValueLevel, find_value};
 ///
 /// let row = "Widget\t2\t450.00\t(12.50)";
 /// assert_eq!(find_value("450", row, 0..row.len()).place(), Some(9..15));
 /// assert_eq!(find_value("2450", row, 0..row.len()).level, ValueLevel::Absent);
-/// assert!(find_value("-12.5", row, 0..row.len()).readings().eq([Reading::Brackets]));
+/// assert!(find_value("-12.5", row, 0..row.len()).readings().eq([Convention::Brackets]));
 /// ```
 pub fn find_value(value: &str, text: &str, within: Range<usize>) -> ValueMatch {
     if is_empty_quote(value) {
@@ -129,7 +158,7 @@ pub fn find_value(value: &str, text: &str, within: Range<usize>) -> ValueMatch {
     let (value, passage) = (value.trim(), Passage { text, bytes: within });
     let mut best = None;
     // The level is that of the closest spelling, and the doubts are those of the plainest place.
-    let mut settles = |level: ValueLevel, place: Place| {
+    let mut settles = |level: ValueLevel, place: Candidate| {
         let is_plain = place.is_plain();
         let (old_level, old_place) = best.take().unwrap_or((level, place.clone()));
         best = Some((level.min(old_level), place.min(old_place)));
@@ -141,22 +170,42 @@ pub fn find_value(value: &str, text: &str, within: Range<usize>) -> ValueMatch {
         is_settled |= settles(level, place);
     }
     let wanted = if is_settled { Vec::new() } else { tokens::of_value(value) };
-    if wanted.len() <= MOST_TOKENS && !wanted.iter().all(|meaning| matches!(meaning, Meaning::Text(_))) {
-        let read = passage.read();
-        match read.best(&wanted, |_| true) {
-            Some(place) => _ = settles(ValueLevel::Equivalent, place),
-            None if best.is_none() => {
-                return readings::find(read, &wanted, text).map_or(
-                    ValueMatch::ABSENT,
-                    |(readings, place)| ValueMatch {
-                        readings,
-                        drops_brackets: false,
-                        ..ValueMatch::at(ValueLevel::Absent, place)
-                    },
-                );
-            }
-            None => {}
-        }
+    let has_figures =
+        wanted.len() <= MOST_TOKENS && !wanted.iter().all(|meaning| matches!(meaning, Meaning::Text(_)));
+    let read = has_figures.then(|| passage.read());
+    if let Some(place) = read.as_ref().and_then(|read| read.best(&wanted, |_| true)) {
+        settles(ValueLevel::Equivalent, place);
     }
-    best.map_or(ValueMatch::ABSENT, |(level, place)| ValueMatch::at(level, place))
+    let best = best.or_else(|| Some((ValueLevel::Equivalent, passage.repunctuated(value).min()?)));
+    if let Some((level, place)) = best {
+        return ValueMatch::at(level, place);
+    } else if let Some((day, time)) = clock::split(value) {
+        return with_time(find_value(day, text, passage.bytes.clone()), time, &passage);
+    }
+    read.and_then(|read| conventions::find(read, &wanted, text)).map_or(
+        ValueMatch::ABSENT,
+        |(readings, shift, place)| {
+            let drops_brackets = place.in_brackets && readings == 0;
+            ValueMatch { readings, shift, drops_brackets, ..ValueMatch::at(ValueLevel::Absent, place) }
+        },
+    )
+}
+
+/// A day without a time stands for its midnight.
+fn with_time(day: ValueMatch, (time, has_zone): (clock::Time, bool), passage: &Passage) -> ValueMatch {
+    let Some(place) = day.place() else { return day };
+    let written = clock::after_day(&passage.text[place.end..])
+        .map(|(time, rest)| (time, passage.text.len() - rest.len()));
+    let (end, is_in_doubt) = match written {
+        Some((other, end)) if other == time && end <= passage.bytes.end => (end, has_zone),
+        _ if time == clock::Time::midnight() => (place.end, written.is_some_and(|(other, _)| other != time)),
+        _ => return ValueMatch::ABSENT,
+    };
+    let doubt = day.doubt.or(is_in_doubt.then_some(Doubt::Unit));
+    ValueMatch {
+        level: day.level.max(ValueLevel::Equivalent),
+        doubt,
+        place: (day.place.0, narrow(end)),
+        ..day
+    }
 }

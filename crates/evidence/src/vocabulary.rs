@@ -124,7 +124,12 @@ pub fn look_up(word: &str) -> Option<(Part, Languages)> {
     };
     match word.len() {
         ..2 | LONGEST_WORD.. => None,
-        _ if word.bytes().all(|byte| byte.is_ascii_lowercase()) => find(word),
+        length if word.is_ascii() => {
+            let mut lowered = [0; LONGEST_WORD];
+            lowered[..length].copy_from_slice(word.as_bytes());
+            lowered[..length].make_ascii_lowercase();
+            find(str::from_utf8(&lowered[..length]).ok()?)
+        }
         _ => find(&word.to_lowercase()),
     }
 }

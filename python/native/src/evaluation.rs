@@ -64,9 +64,12 @@ impl Evaluation {
         self.read(py, |judged| json(&judged.questions()?))
     }
 
-    /// Takes each question's id, the answer and the reason. Gives the new events as JSON Lines.
-    fn answer(&self, py: Python, by: String, answers: Vec<(String, String, String)>) -> PyResult<String> {
-        let answer = |(id, answer, reason): (String, String, String)| Answer::new(id, answer).because(reason);
+    /// Takes a question's id or else a claim, the answer, the reason, and the right value and quote. Gives the new
+    /// events as JSON Lines.
+    fn answer(&self, py: Python, by: String, answers: Vec<[String; 6]>) -> PyResult<String> {
+        let answer = |[id, claim, answer, reason, value, quote]: [String; 6]| {
+            Answer::new(id, answer).about(claim).because(reason).corrected_to(value, quote)
+        };
         let answers: Vec<Answer> = answers.into_iter().map(answer).collect();
         self.read(py, move |judged| Ok(Reviewer::named(&by)?.record(judged, &answers)?.events))
     }

@@ -30,6 +30,7 @@ pub struct Flags {
     against: Option<PathBuf>,
     map: Option<PathBuf>,
     map_text: Option<String>,
+    ocr: Option<PathBuf>,
     encoding: Option<String>,
     keep_going: bool,
     max_rows: Option<usize>,
@@ -121,6 +122,7 @@ impl Flags {
         let options =
             self.map.into_iter().fold(self.sources.into_iter().fold(options, Options::sources), Options::map);
         let options = self.map_text.into_iter().fold(options, Options::map_text);
+        let options = self.ocr.into_iter().try_fold(options, Options::ocr)?;
         Ok(self.max_rows.into_iter().fold(options, Options::max_rows))
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
 
-pub struct Document {
+pub struct Buffer {
     pub uri: String,
     pub path: PathBuf,
     /// Its lines end with `\n` alone, as the library counts them.
@@ -16,7 +16,7 @@ pub struct Document {
     pub has_crlf: bool,
 }
 
-impl Document {
+impl Buffer {
     pub fn new(uri: &str, text: &str) -> Self {
         let path = percent_decode_str(uri.strip_prefix("file://").unwrap_or(uri)).decode_utf8_lossy();
         // On Windows, a slash stands before the drive.

@@ -8,12 +8,12 @@ use groundrules::{Diagnostic, Policy, Settings};
 use same_file::is_same_file;
 use serde_json::{Value, json};
 
-use super::document::{Document, range, uri};
+use super::document::{Buffer, range, uri};
 
 /// A document, and a byte of it.
-type At<'a> = (&'a Document, usize);
+type At<'a> = (&'a Buffer, usize);
 
-pub fn diagnostics(document: &Document) -> Vec<Value> {
+pub fn diagnostics(document: &Buffer) -> Vec<Value> {
     let name = document.path.to_string_lossy();
     let found = match Policy::from_text(&name, &document.text) {
         Ok(policy) => with_tables(&policy, &document.path).unwrap_or(policy).diagnostics(),
@@ -43,7 +43,7 @@ fn with_tables(policy: &Policy, file: &Path) -> Option<Policy> {
     settings.facts.iter().try_fold(policy.clone(), Policy::with_facts).ok()
 }
 
-fn outline(document: &Document) -> Outline {
+fn outline(document: &Buffer) -> Outline {
     Outline::of(&document.path.to_string_lossy(), &document.text)
 }
 
@@ -92,7 +92,7 @@ pub fn completions((document, offset): At) -> Value {
 }
 
 /// Nothing for a text that does not parse, whose errors are shown already.
-pub fn formatting(document: &Document) -> Option<Value> {
+pub fn formatting(document: &Buffer) -> Option<Value> {
     let formatted = format("", &document.text).ok()?;
     if formatted == document.text {
         return Some(json!([]));

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{Exit, Failure};
-use document::Document;
+use document::Buffer;
 
 /// Serve errors, hovers, definitions, completions and formatting to an editor
 #[derive(Args)]
@@ -29,7 +29,7 @@ pub struct Lsp {
 struct Server {
     connection: Connection,
     /// By URI.
-    documents: BTreeMap<String, Document>,
+    documents: BTreeMap<String, Buffer>,
     /// The documents whose diagnostics are out of date.
     stale: BTreeSet<String>,
     /// Holds a copy of each pack that the editor is sent into.
@@ -91,7 +91,7 @@ impl Server {
         let changed = params["contentChanges"].as_array().and_then(|changes| changes.last());
         match (method.as_str(), changed.unwrap_or(&params["textDocument"])["text"].as_str()) {
             ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
-                self.documents.insert(uri.to_owned(), Document::new(uri, text));
+                self.documents.insert(uri.to_owned(), Buffer::new(uri, text));
             }
             ("textDocument/didClose", _) => _ = self.documents.remove(uri),
             // Any other may use it, and reads it from the disk.

@@ -42,9 +42,8 @@ fn a_page_that_was_not_read_leaves_only_missing_quotes_unknown() {
 }
 
 #[test]
-fn the_text_over_a_scan_is_ordinary_text() {
-    let cases =
-        [("The deposit is 1,800 euros.", "1800", "accepted"), ("is 1,900 euros", "1900", "quote_not_found")];
+fn the_text_over_a_scan_supports_claims_and_refuses_none() {
+    let cases = [("The deposit is 1,800 euros.", "1800", "accepted"), ("is 1,900 euros", "1900", "unknown")];
     judge("a.pdf", fixture("recognized.pdf"), &cases);
 }
 
@@ -86,8 +85,8 @@ fn the_limits_hold() {
     let form =
         |next: u32| ("/Subtype/Form/BBox[0 0 9 9]".into(), format!("/F{next} Do /F{next} Do").into_bytes());
     let doubling: Vec<_> = (5..45).map(form).collect();
-    is_unknown(pdf(&doubling, 1), "page_too_complex", "limit of drawing steps");
-    is_unknown(pdf(&[form(4)], 1), "page_too_complex", "limit of drawing steps");
+    is_unknown(pdf(&doubling, 1), "page_too_complex", "limit on drawing steps");
+    is_unknown(pdf(&[form(4)], 1), "page_too_complex", "limit on drawing steps");
     is_unknown(pdf(&doubling, 200), "no_source_text", "500 million drawing steps");
 
     // After a flush, the same packed bytes can stand for the same mebibyte again.

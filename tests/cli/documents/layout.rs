@@ -81,7 +81,7 @@ fn a_raised_glyph_stays_raised() {
             ("Plums 27 4.1 b Quinces", "4.1", "accepted"),
             ("about 25 kg/m 2 and shed", "25 kg/m 2", "accepted"),
             ("about 25 kg/m2 and shed 10^6 grains", "25", "accepted"),
-            ("The CO2 level did not change", "CO2", "accepted"),
+            ("The CO2 level did not change", "CO2 level did not change", "accepted"),
             ("shed 10 6 grains", "6", "value_not_in_quote"),
             ("shed 10 6 grains", "6 grains", "value_not_in_quote"),
             ("shed 10 6 grains", "106", "value_not_in_quote"),

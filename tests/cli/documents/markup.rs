@@ -77,7 +77,7 @@ fn signs_in_plain_text_are_no_markup() {
             ("If a d, stop", "stop", "quote_not_found"),
             ("The dose was 5 mg", "5 mg", "quote_not_found"),
             ("See 4b or", "See", "quote_not_found"),
-            ("3 to 6", "6", "accepted"),
+            ("3 to 6", "3 to 6", "accepted"),
             ("tag runs code", "code", "accepted"),
         ],
     );

@@ -1,8 +1,17 @@
-//! PDF, DOCX, HTML and Markdown as sources. `fixtures/documents/make.py` writes the files.
+//! Documents as sources. `fixtures/documents/make.py` writes the files.
 
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod bombs;
+mod files;
+mod forms;
 mod layout;
 mod markup;
+mod office;
+mod scans;
+mod structure;
+mod styles;
+mod text_formats;
 mod ways_in;
 
 use serde_json::{Value, json};

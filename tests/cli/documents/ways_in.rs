@@ -102,17 +102,16 @@ fn the_report_has_a_picture_for_each_page_of_a_quote_if_the_file_is_at_hand() {
         let json = html.split_once(r#"id="data">"#).unwrap().1.split_once("</script>").unwrap().0;
         serde_json::from_str::<serde_json::Value>(json).unwrap()
     };
-    let drawn = data(&FROM_SOURCES);
-    let pictures = &drawn["claims"][0]["pictures"];
-    assert_eq!([&pictures[0]["page"], &pictures[1]["page"]], [2, 3]);
-    // The "not" stands at 60 points from the left, on a baseline at 80.
-    assert_eq!(pictures[1]["boxes"][0], json!([59, 72, 78, 83]));
-    assert!(BASE64.decode(drawn["images"][1].as_str().unwrap().as_bytes()).unwrap().starts_with(b"\x89PNG"));
+    let pictures = |inputs: &[&str]| data(inputs)["documents"][0]["pictures"].take();
+    let drawn = pictures(&FROM_SOURCES);
+    for page in ["2", "3"] {
+        let (_, encoded) = drawn[page]["url"].as_str().unwrap().split_once("image/png;base64,").unwrap();
+        assert!(BASE64.decode(encoded.as_bytes()).unwrap().starts_with(b"\x89PNG"));
+    }
 
     project.write("imported.jsonl", project.run(&[&["import"], &FROM_SOURCES[..]].concat()).stdout);
-    assert_eq!(data(&["imported.jsonl", "--sources", "sources"])["images"], drawn["images"]);
-    assert_eq!(data(&["imported.jsonl"])["images"], json!([]));
-    assert!(project.read("report.html").contains("the pictures of 1 claim"));
+    assert_eq!(pictures(&["imported.jsonl", "--sources", "sources"]), drawn);
+    assert_eq!(pictures(&["imported.jsonl"]), json!(null));
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn conversation(messages: &[(&str, &str)]) -> Project {
 }
 
 #[test]
-fn a_quote_from_another_message_is_refused_with_the_setting_that_takes_it() {
+fn a_quote_from_another_message_is_not_accepted_without_the_setting_that_takes_it() {
     let again = [("assistant", REPLY), ("user", "That was no object. Try again.")];
     let example = [("user", "Bo lives in Rome."), ("assistant", "[]")];
     for (project, setting) in [
@@ -27,7 +27,8 @@ fn a_quote_from_another_message_is_refused_with_the_setting_that_takes_it() {
         (conversation(&[&[("user", TEXT)], &again[..]].concat()), r#"message = "first""#),
         (conversation(&[&example[..], &[("user", TEXT)], &again].concat()), "message = 2"),
     ] {
-        assert_eq!(statuses(&project, BATCH), ["refused quote_not_found"]);
+        let wanted = if setting.contains("system") { "refused quote_not_found" } else { "unknown" };
+        assert_eq!(statuses(&project, BATCH), [wanted]);
         project.run(&["eval", "batch.jsonl"]).says(&["[source]", setting]);
         project.write("map.toml", format!("[source]\n{setting}"));
         assert_eq!(statuses(&project, &["batch.jsonl", "--map", "map.toml"]), ["accepted"]);

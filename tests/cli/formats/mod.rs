@@ -2,6 +2,8 @@
 
 mod attempts;
 mod conversations;
+mod echoes;
+mod gaps;
 mod mappings;
 mod outcomes;
 mod reasoning;

@@ -19,19 +19,17 @@ fn answered(content: impl Into<Value>) -> crate::support::Project {
 
 #[test]
 fn an_example_in_the_system_prompt_or_an_earlier_turn_is_no_evidence() {
-    for example in [
-        json!({"role": "system", "content": TEXT}),
-        json!({"role": "developer", "content": TEXT}),
-        json!({"role": "user", "content": TEXT}),
-        json!({"role": "user", "content": [document("example", TEXT)]}),
-        json!({"role": "assistant", "content": TEXT}),
+    // Of two user messages in a row, the first may as well be the document.
+    for (example, wanted) in [
+        (json!({"role": "system", "content": TEXT}), "refused quote_not_found"),
+        (json!({"role": "developer", "content": TEXT}), "refused quote_not_found"),
+        (json!({"role": "assistant", "content": TEXT}), "refused quote_not_found"),
+        (json!({"role": "user", "content": TEXT}), "unknown"),
+        (json!({"role": "user", "content": [document("example", TEXT)]}), "unknown"),
     ] {
         let mut line = request("a", "m", OTHER);
         line["body"]["messages"].as_array_mut().unwrap().insert(0, example);
-        assert_eq!(
-            statuses(&batch(&[line, result("a", "m", REPLY, "stop")]), BATCH),
-            ["refused quote_not_found"]
-        );
+        assert_eq!(statuses(&batch(&[line, result("a", "m", REPLY, "stop")]), BATCH), [wanted]);
     }
 }
 
@@ -84,7 +82,6 @@ fn a_folder_takes_the_place_of_the_prompt() {
     let project = answered(TEXT).file("texts/b.txt", TEXT);
     assert_eq!(statuses(&project, FROM_FOLDER), ["unknown"]);
     project.run(&[&["eval"], FROM_FOLDER].concat()).says(&["`a`", "no file in `texts`"]);
-    project.write("texts/a.pdf", "%PDF-1.4");
     project.write("texts/a.md", OTHER);
     assert_eq!(statuses(&project, FROM_FOLDER), ["refused quote_not_found"]);
     project.write("texts/a.html", TEXT);

@@ -26,7 +26,7 @@ fn it_needs_no_quote_and_leaves_refused_claims_out() {
     let (id, row) = proposed(project.verdicts(&ARGS));
     assert_eq!([&row["value"], &row["status"], &row["fields"]["unit"]], ["30", "accepted", "CHF"]);
     let run = |args: &[&str]| project.run(&[args, &ARGS].concat()).exits(0);
-    run(&["explain", &id]).prints(&[
+    run(&["explain", &id, "--proof"]).prints(&[
         "its proof is its evidence",
         "Proposed by `total` (derived)",
         "it comes to 30",

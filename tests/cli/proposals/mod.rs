@@ -194,7 +194,7 @@ fn a_possible_proposal_waits_for_its_question_whatever_accepts_it() {
     let project = project(&rules, &events);
     let (id, row) = proposed(project.verdicts(&ARGS));
     assert_eq!((&row["status"], &row["needs"][0]["question"]), (&json!("unknown"), &json!("wanted")));
-    project.run(&[&["explain", &id], &ARGS[..]].concat()).exits(0).prints(&[
+    project.run(&[&["explain", &id, "--proof"], &ARGS[..]].concat()).exits(0).prints(&[
         "May yet be proposed by `moved` (fallback)",
         r#"if "yes", it is accepted"#,
         r#"if "no", it is not proposed"#,
@@ -262,12 +262,12 @@ fn every_output_shows_the_origin() {
     run(&["query", "verdict"]).prints(&[&format!("{id}\taccepted")]);
     run(&["query", "proposal"]).prints(&[&format!("{id}\tguard\tmoved")]);
     run(&["explain", &format!(r#"grounded("{id}")"#)]).prints(&[") holds"]);
-    run(&["explain", &id]).prints(&[
+    run(&["explain", &id, "--proof"]).prints(&[
         "guard, at rules.dl:5",
         "Proposed by `moved` (guard)  (it prevents mail to an old address)",
         "The source says so.  (rules.dl:5)",
     ]);
-    run(&["explain", "r#0"]).prints(&["overridden_by_guard", &id]);
+    run(&["explain", "r#0", "--proof"]).prints(&["overridden_by_guard", &id]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tools that are chat endpoints.
 
+use std::net::TcpListener;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -223,4 +224,38 @@ fn a_certificate_of_ones_own_is_trusted_once_it_is_named() {
         .env("no_proxy", "*");
     Run::of(&mut trusting, b"").exits(0).prints(&["1 accepted"]);
     assert_eq!(server.seen().len(), 1);
+}
+
+/// Whether a call to an `http://` model goes through the proxy. `PROXY` stands for its address.
+fn is_proxied(variables: &[(&str, &str)]) -> bool {
+    let (model, proxy) =
+        (Server::start(&[&completion(CLAIM, "stop")]), TcpListener::bind("127.0.0.1:0").unwrap());
+    let project = served(&["a"], &model, "retries = 0\ntimeout = 2");
+    let (mut command, address) = (project.command(), format!("http://{}", proxy.local_addr().unwrap()));
+    let values = variables.iter().map(|(name, value)| (name, value.replace("PROXY", &address)));
+    Run::of(command.env_clear().envs(values).args(RUN), b"");
+    proxy.set_nonblocking(true).unwrap();
+    let is_proxied = proxy.accept().is_ok();
+    assert_eq!(model.seen().is_empty(), is_proxied);
+    is_proxied
+}
+
+#[test]
+fn a_proxy_is_chosen_as_curl_chooses_it() {
+    assert!(is_proxied(&[("http_proxy", "PROXY"), ("NO_PROXY", "10.0.0.0/8")]));
+    assert!(is_proxied(&[("http_proxy", ""), ("ALL_PROXY", "PROXY")]));
+    assert!(!is_proxied(&[("HTTPS_PROXY", "PROXY"), ("https_proxy", "PROXY"), ("HTTP_PROXY", "PROXY")]));
+    for exceptions in ["a.example, 127.0.0.1", "a.example 127.0.0.1", "127.0.0.0/8", "*"] {
+        assert!(!is_proxied(&[("http_proxy", "PROXY"), ("NO_PROXY", exceptions)]), "{exceptions}");
+    }
+}
+
+#[test]
+fn a_proxy_that_cannot_be_used_is_not_passed_by() {
+    let server = Server::start(&[&completion(CLAIM, "stop")]);
+    let project = served(&["a"], &server, "");
+    let mut command = project.command();
+    let run = Run::of(command.env_clear().env("ALL_PROXY", "socks5://ada:secret@127.0.0.1:1").args(RUN), b"");
+    let run = run.exits(2).says(&["`ALL_PROXY` is no `http://` or `https://` proxy"]);
+    assert!(server.seen().is_empty() && !(run.stderr + &project.read("log.jsonl")).contains("secret"));
 }

@@ -95,9 +95,8 @@ fn a_source_that_was_never_read_trips_the_gate() {
 
 #[test]
 fn only_a_file_with_text_becomes_a_source() {
-    let project = extracting("cat claim.json")
-        .file("photo.bin", "GIF89a\u{1}\u{2}\u{3}\0\0\0\0")
-        .file("blank.txt", " \n");
+    let project =
+        extracting("cat claim.json").file("photo.bin", "\u{1}\u{2}\u{3}\0\0\0\0").file("blank.txt", " \n");
     project.go(&["--add", "photo.bin"]).exits(2).says(&["cannot add `photo.bin`"]);
     project.go(&["--add", "log.jsonl"]).exits(2).says(&["it is the ledger"]);
     project.go(&["--add", "blank.txt"]).exits(0).says(&["`blank.txt` has no text"]);
@@ -133,7 +132,7 @@ fn several_extractors_each_read_the_source_and_the_proof_names_who_agreed() {
     project.run(&["eval", "log.jsonl", "--rules", "policy.dl", "--fail-on", "unknown"]).exits(0);
 
     let claim = project.verdicts(&["log.jsonl", "--rules", "policy.dl"]).into_keys().next().unwrap();
-    let proof = project.run(&["explain", &claim, "log.jsonl", "--rules", "policy.dl"]).exits(0);
+    let proof = project.run(&["explain", &claim, "--proof", "log.jsonl", "--rules", "policy.dl"]).exits(0);
     proof.prints(&["Corroborated", r#"gives("ash""#, r#"gives("birch""#]);
 }
 

@@ -12,6 +12,9 @@ const MAX_RELATIONS: usize = 2000;
 const MAX_COLUMNS: usize = 64;
 const PRELUDE: usize = 0;
 
+/// The code of the warning that a declaration hides a pack's.
+pub const SHADOWS_PACK: &str = "shadows_pack";
+
 pub type Scope = HashMap<String, RelationId>;
 
 struct Declarations<'a> {
@@ -81,11 +84,10 @@ impl Declarations<'_> {
         if let Some(&earlier) = self.own[file].get(&name) {
             return Err(self.declared_twice(&relation, earlier));
         }
-        let namesake = self.exported.iter().filter_map(|scope| scope.get(&name).copied());
-        let namesake = namesake.filter(|&earlier| self.can_meet(&relation, &self.relations[earlier])).max();
+        let namesake = self.exported.iter().filter_map(|scope| scope.get(&name).copied()).max();
         let mut warning = None;
         let id = match namesake {
-            Some(earlier) if is_same_table(&relation, &self.relations[earlier]) => earlier,
+            Some(earlier) if self.is_shared(&relation, &self.relations[earlier]) => earlier,
             Some(earlier) => {
                 warning = self.shadow(&relation, is_exported, earlier)?;
                 self.push(relation)?
@@ -99,15 +101,15 @@ impl Declarations<'_> {
         Ok(warning)
     }
 
-    /// A user's file never meets a name that a pack has gained since the file may have been written.
-    fn can_meet(&self, relation: &Relation, other: &Relation) -> bool {
-        let (file, other_file) = (self.files.of(relation.span), self.files.of(other.span));
-        let is_shared =
-            |(pack, names): &(&str, &[&str])| *pack == other_file.name && names.contains(&&*other.name);
-        file.is_built_in
-            || !other_file.is_built_in
-            || other.is_built_in
-            || self.dialect.shared_names.iter().any(is_shared)
+    /// Tables and answers find their relation by its name alone, so what is declared alike is one relation.
+    fn is_shared(&self, new: &Relation, earlier: &Relation) -> bool {
+        let takes_rows_from_outside = match earlier.kind {
+            Kind::Question => self.files.of(earlier.span).is_built_in,
+            kind => kind == Kind::Input,
+        };
+        takes_rows_from_outside
+            && !earlier.is_built_in
+            && (new.kind, &new.columns) == (earlier.kind, &earlier.columns)
     }
 
     /// Names that a later release builds in must not break a user's file, so the user's name wins.
@@ -125,13 +127,14 @@ impl Declarations<'_> {
                 .help("use it as it is, or choose another name")
                 .into());
         }
-        let is_pack_question = other.kind == Kind::Question && !other.is_built_in && other_file.is_built_in;
-        if is_pack_question || (is_exported && !other_file.is_built_in) {
+        if is_exported && !other_file.is_built_in {
             return Err(self.declared_twice(relation, earlier));
         }
-        Ok((other_file.is_built_in && !other.is_built_in).then(|| {
+        // Nobody can mean to give rows to what the host fills.
+        let is_hosts = other.is_built_in && other.kind != Kind::Derived;
+        Ok((other_file.is_built_in && !is_hosts).then(|| {
             let message = format!("this `{name}` is not the `{name}` of {}", other_file.name);
-            Diagnostic::warning("shadows_pack", relation.span, message)
+            Diagnostic::warning(SHADOWS_PACK, relation.span, message)
                 .note("the pack's rules keep reading their own, and see none of these rows")
                 .help("remove this declaration to use the pack's, or choose another name")
         }))
@@ -204,11 +207,6 @@ impl Declarations<'_> {
     }
 }
 
-/// Files that declare an input alike share it, since a table finds its relation by name alone.
-fn is_same_table(one: &Relation, other: &Relation) -> bool {
-    one.kind == Kind::Input && other.kind == Kind::Input && !other.is_built_in && one.columns == other.columns
-}
-
 fn columns(declaration: &Declaration, kind: Kind) -> Checked<Vec<Column>> {
     let bad = |name: &Name, message: String| Diagnostic::error("bad_declaration", name.span, message);
     let is_question = kind == Kind::Question;
@@ -279,7 +277,6 @@ mod tests {
     use crate::check::{Dialect, RuleText, check};
 
     const PACK: &str = r#"
-        input old(x: text).
         input table(x: text).
         question asked(x: text) -> "yes" | "no".
         pub relation derived(x: text).
@@ -287,11 +284,7 @@ mod tests {
 
     /// The warnings, and whether the main file's `name` is its own.
     fn declaring(declaration: &str, name: &str) -> (Vec<&'static str>, bool) {
-        let dialect = Dialect {
-            packs: &[("std.pack", PACK)],
-            shared_names: &[("std/pack.dl", &["old"])],
-            ..Dialect::default()
-        };
+        let dialect = Dialect { packs: &[("std.pack", PACK)], ..Dialect::default() };
         let main = RuleText::new("main.dl", &format!("use std.pack. {declaration}"));
         let (program, warnings) =
             check(main, &dialect, &mut |_| Err(String::new()), &Default::default()).unwrap();
@@ -300,23 +293,19 @@ mod tests {
     }
 
     #[test]
-    fn a_declaration_shadows_any_name_that_a_pack_gained_later() {
-        for name in ["table", "asked", "derived"] {
-            for declaration in
-                ["input NAME(x: text).", "relation NAME(n: int).", r#"question NAME(x: text) -> "a" | "b"."#]
-            {
-                assert_eq!(
-                    declaring(&declaration.replace("NAME", name), name),
-                    (vec![], true),
-                    "{declaration}"
-                );
-            }
-        }
+    fn a_table_or_a_question_that_is_declared_alike_is_the_packs() {
+        assert_eq!(declaring("input table(x: text).", "table"), (vec![], false));
+        assert_eq!(declaring(r#"question asked(x: text) -> "yes" | "no"."#, "asked"), (vec![], false));
     }
 
     #[test]
-    fn a_name_of_the_first_release_is_shared_or_warned_of() {
-        assert_eq!(declaring("input old(x: text).", "old"), (vec![], false));
-        assert_eq!(declaring("relation old(x: text).", "old"), (vec!["shadows_pack"], true));
+    fn any_other_declaration_hides_the_packs_with_a_warning() {
+        let others =
+            ["input NAME(y: text).", "relation NAME(x: text).", r#"question NAME(x: text) -> "a" | "b"."#];
+        for name in ["table", "asked", "derived"] {
+            for declaration in others.map(|other| other.replace("NAME", name)) {
+                assert_eq!(declaring(&declaration, name), (vec!["shadows_pack"], true), "{declaration}");
+            }
+        }
     }
 }

@@ -17,6 +17,7 @@ mod ways;
 
 pub use binding::bind_all;
 pub use builtins::{Function, Predicate, Test, TextFunction};
+pub use declare::SHADOWS_PACK;
 pub use lint::lint;
 pub use load::{Open, RuleText};
 pub use lower::ground_atom;
@@ -39,9 +40,6 @@ pub struct Dialect {
     pub computed: &'static [(&'static str, &'static [&'static str])],
     /// The name and text of each pack that `use` can name.
     pub packs: &'static [(&'static str, &'static str)],
-    /// By pack's file, the names that a user's declaration shares or clashes with. It shadows any other name
-    /// in silence, so that a pack can gain names without breaking a program.
-    pub shared_names: &'static [(&'static str, &'static [&'static str])],
     /// More functions.
     pub functions: &'static [TextFunction],
     /// More words that declare a derived relation.

@@ -171,6 +171,18 @@ impl Program {
         question + 1
     }
 
+    /// The relations that depend on this one and that it depends on, with itself.
+    pub fn stratum_of(&self, relation: RelationId) -> &[RelationId] {
+        self.strata.iter().find(|stratum| stratum.contains(&relation)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a relation only serves the rules of its own pack, or of a file that the main one uses.
+    pub fn is_helper(&self, id: RelationId) -> bool {
+        let relation = &self.relations[id];
+        let is_apart = self.files.of(relation.span).is_built_in || self.find(&relation.name) != Some(id);
+        relation.kind == Kind::Derived && !relation.is_public && is_apart
+    }
+
     /// For each relation, whether one of `goals` is it or depends on it.
     pub fn needed_by(&self, goals: &[RelationId]) -> Vec<bool> {
         let mut is_needed = vec![false; self.relations.len()];

@@ -13,7 +13,8 @@ use super::model::Model;
 use super::plan::{Goal, Part, Plan};
 use super::planner::{self, Body};
 use super::staged::Rows;
-use crate::check::{Atom, Condition, Program, RelationId, Rule, RuleId};
+use crate::check::{Atom, Condition, Program, RelationId, Rule, RuleId, Term};
+use crate::value::Value;
 
 /// A rule, with one of its recursive conditions chosen to read only the new rows.
 struct Variant<'p> {
@@ -43,6 +44,10 @@ pub fn evaluate_stratum(
     let mut variants = Vec::new();
     for &id in stratum.iter().flat_map(|&relation| &program.relations[relation].rules) {
         let rule = &program.rules[id];
+        if let Some(row) = as_fact(rule) {
+            fixpoint.append(id, &Rows::of(row.len(), 1, row))?;
+            continue;
+        }
         let recursive: Vec<(usize, RelationId)> = recursive_reads(rule, stratum).collect();
         if recursive.is_empty() && may_fire(fixpoint.model, rule) {
             let plan = bulk_plan(fixpoint.model, program, rule, planner::whole(&rule.body));
@@ -64,6 +69,11 @@ pub fn evaluate_stratum(
     fixpoint.saturate(program, &mut variants)
 }
 
+fn as_fact(rule: &Rule) -> Option<Vec<Value>> {
+    let constant = |term: &Term| if let Term::Const(value) = term { Some(*value) } else { None };
+    rule.body.is_empty().then(|| rule.terms.iter().map(constant).collect())?
+}
+
 /// The position and relation of each condition that reads a relation of `stratum`.
 pub fn recursive_reads(rule: &Rule, stratum: &[RelationId]) -> impl Iterator<Item = (usize, RelationId)> {
     rule.body.iter().enumerate().filter_map(|(position, literal)| match &literal.condition {
@@ -73,8 +83,7 @@ pub fn recursive_reads(rule: &Rule, stratum: &[RelationId]) -> impl Iterator<Ite
 }
 
 fn may_fire(model: &Model, rule: &Rule) -> bool {
-    let may_match = |atom: &Atom| model.table(atom.relation).may_match(&atom.terms);
-    rule.body.iter().filter_map(planner::stored_atom).all(may_match)
+    planner::required_atoms(&rule.body).iter().all(|atom| model.table(atom.relation).may_match(&atom.terms))
 }
 
 fn bulk_plan<'p>(model: &Model, program: &'p Program, rule: &Rule, mut body: Body<'p>) -> Plan<'p> {

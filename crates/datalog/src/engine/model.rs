@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::fixpoint::evaluate_stratum;
 use super::limits::{EvalError, Limits};
 use super::needs::Need;
+use super::planner::required_atoms;
 use super::table::Table;
-use crate::check::{Kind, Program, RelationId};
+use crate::check::{Atom, Kind, Literal, Program, RelationId, Rule};
 use crate::symbols::Symbols;
 use crate::value::Value;
 
@@ -79,47 +80,84 @@ impl Model {
         self.is_shared[relation]
     }
 
-    /// Evaluates `goals` and what they depend on, and nothing else.
+    /// Evaluates `goals` and what they depend on, and nothing else. A helper is left out while no rule that reads it
+    /// can fire, so a part of the rules whose table is empty costs nothing.
     pub fn evaluate(&mut self, goals: &[RelationId]) -> Result<(), EvalError> {
         let program = Arc::clone(&self.program);
         let is_needed = program.needed_by(goals);
-        for stratum in &program.strata {
-            if !is_needed[stratum[0]] || self.is_complete[stratum[0]] {
-                continue;
-            }
-            for &id in stratum {
-                let relation = &program.relations[id];
-                let given = match relation.kind {
-                    Kind::Input | Kind::Answered(_) => self.host.rows(id, self),
-                    Kind::Derived => None,
-                    Kind::Question => {
-                        self.host.prepare(id);
-                        None
-                    }
-                };
-                self.tables[id] = given.unwrap_or_else(|| Arc::new(Table::new(relation.columns.len())));
-                self.given_rows += self.tables[id].len();
-            }
-            // A test is alone in its stratum, and runs where it is called.
-            if !program.relations[stratum[0]].is_test() {
-                evaluate_stratum(self, &program, stratum)?;
-            }
-            stratum.iter().for_each(|&relation| self.is_complete[relation] = true);
+        let is_wanted = |&id: &RelationId| is_needed[id] && (goals.contains(&id) || !program.is_helper(id));
+        let mut wanted = program.strata.iter().filter(|stratum| stratum.iter().any(is_wanted));
+        wanted.try_for_each(|stratum| self.complete(&program, stratum[0]))
+    }
+
+    fn complete(&mut self, program: &Program, relation: RelationId) -> Result<(), EvalError> {
+        if self.is_complete[relation] {
+            return Ok(());
         }
+        let stratum = program.stratum_of(relation);
+        for &rule in stratum.iter().flat_map(|&id| &program.relations[id].rules) {
+            self.complete_reads(program, &program.rules[rule], stratum)?;
+        }
+        for &id in stratum {
+            let relation = &program.relations[id];
+            let given = match relation.kind {
+                Kind::Input | Kind::Answered(_) => self.host.rows(id, self),
+                Kind::Derived => None,
+                Kind::Question => {
+                    self.host.prepare(id);
+                    None
+                }
+            };
+            self.tables[id] = given.unwrap_or_else(|| Arc::new(Table::new(relation.columns.len())));
+            let facts = if relation.kind == Kind::Input { relation.rules.len() } else { 0 };
+            self.given_rows += self.tables[id].len() + facts;
+        }
+        // A test is alone in its stratum, and runs where it is called.
+        if !program.relations[relation].is_test() {
+            evaluate_stratum(self, program, stratum)?;
+        }
+        stratum.iter().for_each(|&relation| self.is_complete[relation] = true);
         Ok(())
+    }
+
+    /// Stops at the first table that shows that the rule cannot fire.
+    fn complete_reads(
+        &mut self,
+        program: &Program,
+        rule: &Rule,
+        stratum: &[RelationId],
+    ) -> Result<(), EvalError> {
+        let is_below = |atom: &&Atom| !stratum.contains(&atom.relation);
+        let mut required = Vec::from_iter(required_atoms(&rule.body).into_iter().filter(is_below));
+        required.sort_by_key(|atom| !self.is_complete[atom.relation]);
+        for atom in required {
+            self.complete(program, atom.relation)?;
+            if !self.table(atom.relation).may_match(&atom.terms) {
+                return Ok(());
+            }
+        }
+        let mut reads = rule.body.iter().flat_map(Literal::atoms).filter(is_below);
+        reads.try_for_each(|atom| self.complete(program, atom.relation))
+    }
+
+    /// Whether all that a condition reads has been evaluated.
+    pub(super) fn can_try(&self, literal: &Literal) -> bool {
+        literal.atoms().iter().all(|atom| self.is_complete[atom.relation])
     }
 
     /// This model under another host, which differs only in the rows or answers of `changed`.
     pub fn with_host(&self, host: Arc<dyn Host>, changed: &[RelationId]) -> Self {
-        let mut model = Self { host, ..self.clone() };
+        let (mut model, none) = (Self { host, ..self.clone() }, Arc::new(Table::new(0)));
+        let mut is_outdated = vec![false; self.tables.len()];
         for stratum in &self.program.strata {
-            let is_outdated = |&relation: &RelationId| {
-                let reads = &self.program.relations[relation].reads;
-                changed.contains(&relation) || reads.iter().any(|&read| !model.is_complete[read])
+            let has_changed = |&relation: &RelationId| {
+                changed.contains(&relation)
+                    || self.program.relations[relation].reads.iter().any(|&read| is_outdated[read])
             };
-            if stratum.iter().any(is_outdated) {
+            if stratum.iter().any(has_changed) {
+                stratum.iter().for_each(|&relation| is_outdated[relation] = true);
                 for &relation in stratum.iter().filter(|&&relation| self.is_complete[relation]) {
-                    model.is_complete[relation] = false;
+                    (model.is_complete[relation], model.tables[relation]) = (false, Arc::clone(&none));
                     model.derived_rows = model.derived_rows.saturating_sub(self.tables[relation].len());
                     model.derived_bytes = model.derived_bytes.saturating_sub(self.tables[relation].bytes());
                 }

@@ -6,8 +6,8 @@ use std::slice::from_ref;
 use super::estimate::{fan_out, index_cost};
 use super::model::Model;
 use super::plan::{Action, Goal, Mode, Part, Plan, Read, Step, Unify};
-use crate::check::{Atom, Condition, Expr, Literal, Program, Term, Var};
-use crate::syntax::ast::Comparison;
+use crate::check::{Aggregate, Atom, Condition, Expr, Literal, Program, Term, Var};
+use crate::syntax::ast::{Comparison, Fold};
 use crate::value::Value;
 
 /// Trying more would cost more than it saves in a very long rule.
@@ -41,6 +41,18 @@ pub fn plan<'p>(model: &Model, program: &'p Program, body: Body<'p>, goal: &Goal
         steps.push(Step { literal, part, action, bound_before, detours: Default::default() });
     }
     Plan { program, steps, cut, is_bound: builder.is_bound, wanted: goal.wanted.clone(), unready }
+}
+
+/// The atoms that must each have a row for these conditions to hold. A least or a greatest needs one too.
+pub fn required_atoms(body: &[Literal]) -> Vec<&Atom> {
+    let of_literal = |literal| match literal {
+        &Literal {
+            condition: Condition::Aggregate(Aggregate { fold: Fold::Min | Fold::Max, ref body, .. }),
+            ..
+        } => required_atoms(body),
+        _ => Vec::from_iter(stored_atom(literal)),
+    };
+    body.iter().flat_map(of_literal).collect()
 }
 
 pub fn stored_atom(literal: &Literal) -> Option<&Atom> {

@@ -35,8 +35,7 @@ impl<'m> Prover<'m> {
     /// the row that is missing one step back, which leads on to the cause.
     fn closest(&self, id: RuleId, head: Pattern) -> Instance {
         let (program, rule) = (&self.model.program, &self.model.program.rules[id]);
-        let stratum =
-            program.strata.iter().find(|stratum| stratum.contains(&rule.head)).map_or(&[][..], Vec::as_slice);
+        let stratum = program.stratum_of(rule.head);
         let recursive: Vec<usize> = recursive_reads(rule, stratum).map(|(position, _)| position).collect();
         let mut order: Vec<usize> = (0..rule.body.len()).collect();
         let as_written = self.attempt(id, &head, &order);
@@ -66,7 +65,7 @@ impl<'m> Prover<'m> {
             };
             let Some(at) = order.iter().copied().find(can_try) else { break };
             kept.push(&body[at]);
-            match self.satisfy(&kept, head) {
+            match if self.model.can_try(&body[at]) { self.satisfy(&kept, head) } else { Outcome::GaveUp } {
                 Outcome::Found(found) => values = found,
                 missed => {
                     kept.pop();

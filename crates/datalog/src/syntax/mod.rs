@@ -6,14 +6,14 @@ mod cursor;
 mod diagnostic;
 mod expression;
 mod format;
-mod place;
 mod source;
+mod spot;
 mod statement;
 mod token;
 
 pub use diagnostic::Diagnostic;
 pub use format::format;
-pub use place::Place;
 pub use source::{RuleFile, RuleFiles, Span};
+pub use spot::Spot;
 pub use statement::{parse_atom, parse_file};
 pub use token::on_one_line;

@@ -40,10 +40,11 @@ pub fn read(text: &str, found: &mut Map) -> Vec<Range<usize>> {
             ) => {
                 link(text, place, link_type, &dest_url, &title, found);
             }
-            Event::Start(Tag::Heading { .. })
+            Event::Start(Tag::Heading { level, .. })
                 if own.starts_with('#') && !starts_with_figure(own.trim_start_matches('#')) =>
             {
                 remove_ends(found, &place, own.len() - own.trim_start_matches(['#', ' ']).len(), 0);
+                found.headings.push((bytes(place.start..place.start + own.trim_end().len()), level as u8));
             }
             Event::Start(Tag::BlockQuote(_)) if place.start >= quoted_to => {
                 quoted_to = place.end;

@@ -11,14 +11,13 @@ use super::markdown::is_within;
 #[derive(Default)]
 pub struct Tag {
     pub name: String,
-    /// Name, value, and the value's place.
-    pub attributes: Vec<(String, String, Range<usize>)>,
-    pub is_self_closing: bool,
+    /// The name of each, and the place of its value.
+    pub attributes: Vec<(String, Range<usize>)>,
 }
 
 impl Tag {
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|attribute| attribute.0 == name).map(|attribute| &*attribute.1)
+    pub fn place_of(&self, name: &str) -> Option<Range<usize>> {
+        self.attributes.iter().find(|attribute| attribute.0 == name).map(|attribute| attribute.1.clone())
     }
 }
 
@@ -50,16 +49,10 @@ pub fn of(text: &str, is_page: bool, code: &[Range<usize>]) -> Vec<(Token, Range
             CallbackEvent::OpenStartTag { name } => {
                 (tag, start) = (Tag { name: string(name), ..Tag::default() }, place.start)
             }
-            CallbackEvent::AttributeName { name } => tag.attributes.push((string(name), String::new(), 0..0)),
-            CallbackEvent::AttributeValue { value } => {
-                let last = tag.attributes.last_mut()?;
-                (last.1, last.2) = (string(value), place);
-            }
-            CallbackEvent::CloseStartTag { self_closing } => {
-                return Some((
-                    Token::Start(Tag { is_self_closing: self_closing, ..std::mem::take(&mut tag) }),
-                    start..place.end,
-                ));
+            CallbackEvent::AttributeName { name } => tag.attributes.push((string(name), 0..0)),
+            CallbackEvent::AttributeValue { .. } => tag.attributes.last_mut()?.1 = place,
+            CallbackEvent::CloseStartTag { .. } => {
+                return Some((Token::Start(std::mem::take(&mut tag)), start..place.end));
             }
             CallbackEvent::EndTag { name } => return Some((Token::End(string(name)), place)),
             CallbackEvent::String { .. } | CallbackEvent::Error(_) => {}
@@ -81,12 +74,26 @@ fn is_surely_tag(lower: &str, at: usize, last_ends: &[(&str, Option<usize>)]) ->
         return is_ended("-->");
     }
     let inside = rest.strip_prefix('/').unwrap_or(rest);
-    let (name, after) = inside.split_at(inside.bytes().take_while(u8::is_ascii_alphanumeric).count());
+    let (name, after) = inside
+        .split_at(inside.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b':').count());
     let Some(attributes) = after.find(['<', '>']).map(|end| &after[..end]) else { return false };
-    let is_bare = matches!(attributes.trim(), "" | "/" | "hidden" | "open" | "nowrap");
+    let is_bare =
+        matches!(attributes.trim(), "" | "/" | "hidden" | "open" | "nowrap" | "selected" | "checked");
     let has_values = attributes.starts_with(char::is_whitespace)
         && attributes.split_once('=').is_some_and(|(names, _)| {
             names.split_whitespace().filter(|&name| name != "hidden").count() == 1 && !names.ends_with(' ')
         });
     Element::named(name).is_some() && (is_bare || has_values) && (rest.starts_with('/') || is_ended(name))
+}
+
+/// A text with its character references spelt out.
+pub fn decoded(text: &str) -> String {
+    let escaped = text.replace('<', "&lt;");
+    Tokenizer::new(&*escaped)
+        .flatten()
+        .filter_map(|token| match token {
+            html5gum::Token::String(text) => Some(String::from_utf8_lossy(&text).into_owned()),
+            _ => None,
+        })
+        .collect()
 }

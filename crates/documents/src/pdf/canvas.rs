@@ -10,7 +10,7 @@ use hayro_interpret::{
 };
 
 use super::glyph::Glyph;
-use super::letters;
+use super::letters::{self, Looks};
 use super::sight::{Fill, Shape, Thumbnail};
 use crate::colour::Colour;
 
@@ -55,8 +55,17 @@ pub struct Canvas {
     stripes: Option<Rect>,
     clips: Vec<Clip>,
     layers: Vec<Layer>,
-    /// For each open marked content, its first glyph and the text that it says its glyphs are.
-    marks: Vec<(usize, Option<String>)>,
+    marks: Vec<Mark>,
+    looks: Looks,
+}
+
+/// Marked content that is open.
+struct Mark {
+    first_glyph: usize,
+    /// What it says that its glyphs are.
+    text: Option<String>,
+    /// An expression over layers decides whether it shows, which hayro does not work out.
+    is_doubted: bool,
 }
 
 impl Canvas {
@@ -125,6 +134,12 @@ impl Canvas {
     }
 }
 
+/// Filling closes each part of a path.
+fn closed(path: BezPath) -> BezPath {
+    let parts = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+    parts.flat_map(|part| part.iter().copied().chain([PathEl::ClosePath])).collect()
+}
+
 /// Whether white may show dark in this mode.
 fn inverts(mode: BlendMode) -> bool {
     matches!(mode, BlendMode::Difference | BlendMode::Exclusion)
@@ -133,7 +148,7 @@ fn inverts(mode: BlendMode) -> bool {
 impl<'a> Device<'a> for Canvas {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         let first = self.glyphs.len();
-        letters::push_run(&mut self.glyphs, run, props.transform, mode);
+        letters::push_run(&mut self.glyphs, run, props.transform, mode, &mut self.looks);
         let (ink, opacity) = self.ink(&props);
         let is_outline_of = |last: &Run| self.glyphs[last.glyphs.clone()] == self.glyphs[first..];
         if matches!(mode, DrawMode::Stroke(_))
@@ -141,6 +156,16 @@ impl<'a> Device<'a> for Canvas {
             && let Some(filled) = self.runs.last_mut()
         {
             filled.ink = filled.ink.filter(|&fill| Some(fill) == ink);
+            return self.glyphs.truncate(first);
+        }
+        let is_drawn_again = |last: &Run| {
+            let (old, new) = (&self.glyphs[last.glyphs.clone()], &self.glyphs[first..]);
+            let is_alike = (last.ink, last.opacity, last.shapes_before) == (ink, opacity, self.shapes.len())
+                && last.clip == self.clip().0
+                && !last.is_unpainted;
+            is_alike && old.len() == new.len() && old.iter().zip(new).all(|(old, new)| new.overprints(old))
+        };
+        if self.runs.last().is_some_and(is_drawn_again) {
             return self.glyphs.truncate(first);
         }
         self.runs.push(Run {
@@ -169,7 +194,7 @@ impl<'a> Device<'a> for Canvas {
             let bounds = props.transform.transform_rect_bbox(path.control_box());
             let is_large = bounds.width() > 4.0 * THIN && bounds.height() > 2.0 * THIN;
             if is_large || bounds.height() <= THIN {
-                self.fill(bounds, is_large.then(|| (props.transform * path, *rule)), &props);
+                self.fill(bounds, is_large.then(|| (closed(props.transform * path), *rule)), &props);
             }
         } else if let DrawMode::Stroke(stroke) = mode {
             let width = f64::from(stroke.line_width) * props.transform.determinant().abs().sqrt();
@@ -232,20 +257,31 @@ impl<'a> Device<'a> for Canvas {
 
     fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
         let stated = properties.and_then(|properties| properties.get::<PdfString>("ActualText"));
-        self.marks.push((self.glyphs.len(), stated.and_then(|text| letters::decode(text.as_bytes()))));
+        self.marks.push(Mark {
+            first_glyph: self.glyphs.len(),
+            text: stated.and_then(|text| letters::decode(text.as_bytes())),
+            is_doubted: properties.is_some_and(|properties| properties.contains_key("VE")),
+        });
     }
 
-    /// Stated text is believed only for one glyph that has none, since it need not be what the page shows.
+    /// Stated text need not be what the page shows. It is believed for one glyph that has none, and for a syllable.
     fn end_marked_content(&mut self) {
-        if let Some((first, Some(text))) = self.marks.pop()
-            && let [glyph] = self.glyphs[first.min(self.glyphs.len())..]
-            && glyph.c == char::REPLACEMENT_CHARACTER
-            && text.chars().count() <= 4
-            && let Some(run) = self.runs.last_mut()
+        let Some(Mark { first_glyph, text, is_doubted }) = self.marks.pop() else { return };
+        let first = first_glyph.min(self.glyphs.len());
+        self.glyphs[first..].iter_mut().take_while(|_| is_doubted).for_each(|glyph| glyph.is_doubted = true);
+        let (own, Some(text)) = (&self.glyphs[first..], text) else { return };
+        let is_unmapped = |glyph: &Glyph| glyph.c == char::REPLACEMENT_CHARACTER;
+        let is_syllable = text.chars().all(|c| letters::is_indic(c) && !c.is_numeric())
+            && own.len() <= 8
+            && own.iter().all(|glyph| is_unmapped(glyph) || letters::is_indic(glyph.c));
+        let is_sign = matches!(own, [glyph] if is_unmapped(glyph)) && text.chars().count() <= 4;
+        if let Some((&start, end)) =
+            own.first().zip(own.iter().map(Glyph::end).reduce(f32::max)).filter(|_| is_syllable || is_sign)
         {
-            self.glyphs.pop();
-            self.glyphs.extend(letters::of(glyph, &text));
-            run.glyphs.end = self.glyphs.len();
+            self.glyphs.truncate(first);
+            self.glyphs.extend(letters::of(Glyph { width: end - start.x, ..start }, &text));
+            self.runs.truncate(self.runs.partition_point(|run| run.glyphs.start <= first));
+            self.runs.last_mut().into_iter().for_each(|run| run.glyphs.end = self.glyphs.len());
         }
     }
 }

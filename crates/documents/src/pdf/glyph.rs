@@ -1,6 +1,8 @@
 //! One character on a page, placed as if the page were turned for its line to run from left to right.
 
-use hayro_interpret::kurbo::{Affine, Point, Rect, Vec2};
+use hayro_interpret::kurbo::{Affine, Point, Vec2};
+
+use crate::layout::piece::{snapped, turn};
 
 /// The units of a glyph's own space that make its size.
 const EM: f64 = 1000.0;
@@ -17,6 +19,10 @@ pub struct Glyph {
     pub angle: i16,
     /// It is drawn so low or so narrow that it cannot be read.
     pub is_tiny: bool,
+    /// A reader may not see it, or may see another.
+    pub is_doubted: bool,
+    /// It is a form's or an annotation's, and so was drawn after all of the page.
+    pub is_added: bool,
 }
 
 impl Glyph {
@@ -40,6 +46,19 @@ impl Glyph {
             size: size as f32,
             angle,
             is_tiny: !(size >= TINY && across * EM >= TINY / 2.0 && (x + y + size + width).is_finite()),
+            is_doubted: false,
+            is_added: false,
+        }
+    }
+
+    /// The same in a line that runs down the page.
+    pub fn downwards(self) -> Self {
+        Self {
+            x: self.y - 0.85 * self.size,
+            y: -self.x - 0.2 * self.size,
+            width: self.size,
+            angle: 90,
+            ..self
         }
     }
 
@@ -65,6 +84,12 @@ impl Glyph {
         is_there.then_some(Self { c, x: x - self.width / 2.0, width: self.width, ..line_end })
     }
 
+    /// Some programs make bold type by drawing it several times.
+    pub fn overprints(&self, earlier: &Self) -> bool {
+        let reach = (0.08 * earlier.size).min(0.4 * earlier.width);
+        self.c == earlier.c && (self.x - earlier.x).abs() < reach && (self.y - earlier.y).abs() < reach
+    }
+
     pub fn end(&self) -> f32 {
         self.x + self.width
     }
@@ -74,22 +99,4 @@ impl Glyph {
         let centre = Point::new((self.x + self.width / 2.0).into(), (self.y - 0.3 * self.size).into());
         if self.angle == 0 { centre } else { turn(self.angle) * centre }
     }
-}
-
-/// The box on the page of a line from `left` to `right`.
-pub fn on_page(left: f32, right: f32, baseline: f32, size: f32, angle: i16) -> Rect {
-    let [top, bottom] = [baseline - 0.85 * size, baseline + 0.25 * size];
-    let line = Rect::new(left.into(), top.into(), right.into(), bottom.into());
-    if angle == 0 { line } else { turn(angle).transform_rect_bbox(line) }
-}
-
-fn turn(degrees: i16) -> Affine {
-    Affine::rotate(f64::from(degrees).to_radians())
-}
-
-/// The lines of a scan lean a little, and still count as level.
-fn snapped(direction: Vec2) -> i16 {
-    let degrees = direction.atan2().to_degrees();
-    let square = (degrees / 90.0).round() * 90.0;
-    (if (degrees - square).abs() < 5.0 { square } else { degrees.round() } as i16).rem_euclid(360)
 }

@@ -3,8 +3,8 @@
 use unicode_normalization::char::compose;
 
 use super::glyph::Glyph;
-use super::letters::is_right_to_left;
-use super::piece::Piece;
+use crate::layout::direction::is_right_to_left;
+use crate::layout::piece::Piece;
 use crate::scripts::{Script, is_note_sign};
 
 /// The least gaps between two words and between two cells, as shares of the type's size.
@@ -21,7 +21,8 @@ struct Set {
     follows_space: bool,
 }
 
-pub fn pieces(glyphs: &[Glyph]) -> Vec<Piece> {
+pub fn pieces(glyphs: &mut [Glyph]) -> Vec<Piece> {
+    turn_vertical_lines(glyphs);
     let mut pieces = Vec::new();
     let mut line: Vec<Set> = Vec::new();
     let mut follows_space = false;
@@ -37,7 +38,7 @@ pub fn pieces(glyphs: &[Glyph]) -> Vec<Piece> {
             continue;
         }
         if let Some(last) = line.last_mut() {
-            if is_overprint(&last.glyph, &glyph) || put_accent(&mut last.glyph, &glyph) {
+            if glyph.overprints(&last.glyph) || put_accent(&mut last.glyph, &glyph) {
                 end = last.glyph.end();
                 continue;
             }
@@ -69,10 +70,19 @@ pub fn pieces(glyphs: &[Glyph]) -> Vec<Piece> {
     pieces
 }
 
-/// Some programs make bold type by drawing it twice.
-fn is_overprint(first: &Glyph, second: &Glyph) -> bool {
-    let reach = (0.08 * first.size).min(0.4 * first.width);
-    first.c == second.c && (first.x - second.x).abs() < reach && (first.y - second.y).abs() < reach
+/// Chinese and Japanese may run down the page, with each glyph placed by itself.
+fn turn_vertical_lines(glyphs: &mut [Glyph]) {
+    let is_square = |glyph: &Glyph| {
+        glyph.angle == 0 && matches!(glyph.c, '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ff60}')
+    };
+    let is_under = |upper: &Glyph, lower: &Glyph| {
+        is_square(upper)
+            && is_square(lower)
+            && (upper.x - lower.x).abs() < 0.2 * upper.size
+            && (0.9..1.15).contains(&((lower.y - upper.y) / upper.size))
+    };
+    let lines = glyphs.chunk_by_mut(is_under).filter(|line| line.len() > 2);
+    lines.flatten().for_each(|glyph| *glyph = glyph.downwards());
 }
 
 /// A large first letter that reaches down through several lines.
@@ -126,7 +136,7 @@ fn finish(line: &mut Vec<Set>, pieces: &mut Vec<Piece>) {
     for sets in line.chunk_by(|_, next| next.gap < cell_gap) {
         let mut piece = piece(sets, word_gap);
         if is_leftwards && piece.text.contains(is_right_to_left) {
-            (piece.text, piece.scripts) = (from_the_right(&piece.text), Vec::new());
+            piece.scripts.clear();
         }
         let is_drawn_again = |other: &Piece| {
             (other.left - piece.left).abs() + (other.y - piece.y).abs() < 0.2 * piece.size
@@ -142,10 +152,18 @@ fn finish(line: &mut Vec<Set>, pieces: &mut Vec<Piece>) {
 /// The least gaps between words and between cells in this line. Spaced letters and justified words widen them.
 fn gaps(line: &[Set]) -> (f32, f32) {
     let inner = || line.iter().skip(1);
-    let unspaced = || inner().filter(|set| !set.follows_space && set.glyph.c.is_alphabetic());
-    let tightest = unspaced().map(|set| set.gap).fold(f32::INFINITY, f32::min);
-    let tracking =
-        if tightest > 0.04 && tightest < 0.4 && unspaced().count() >= 4 { tightest + 0.05 } else { 0.0 };
+    let unspaced = || inner().filter(|set| !set.follows_space);
+    let tightest =
+        |sets: &mut dyn Iterator<Item = &Set>| sets.map(|set| set.gap).fold(f32::INFINITY, f32::min);
+    let letters = || unspaced().filter(|set| set.glyph.c.is_alphabetic());
+    let (of_letters, of_all) = (tightest(&mut letters()), tightest(&mut unspaced()));
+    // No two glyphs touch, and two or more stand exactly as far apart.
+    let is_even = || unspaced().filter(|set| set.gap - of_all < 0.02).count() >= 2;
+    let tracking = match (of_letters, of_all) {
+        (0.04..0.4, _) if letters().count() >= 4 => of_letters + 0.05,
+        (_, 0.04..0.6) if is_even() => of_all + 0.05,
+        _ => 0.0,
+    };
     let word_gap = tracking + WORD_GAP;
     if inner().all(|set| set.gap < CELL_GAP) {
         return (word_gap, CELL_GAP);
@@ -164,6 +182,7 @@ fn piece(sets: &[Set], word_gap: f32) -> Piece {
     let largest = |a, b| if larger(a, b) { b } else { a };
     let main = glyphs().filter(|glyph| glyph.c.is_alphanumeric()).reduce(largest).unwrap_or(&first);
     let mut piece = Piece {
+        unsure: None,
         text: String::with_capacity(sets.len() + sets.len() / 4),
         scripts: Vec::new(),
         left: first.x,
@@ -171,6 +190,7 @@ fn piece(sets: &[Set], word_gap: f32) -> Piece {
         y: main.y,
         size: main.size.max(0.1),
         angle: first.angle,
+        is_doubted: glyphs().any(|glyph| glyph.is_doubted),
     };
     let (mut baseline, mut current) = (main.y, Script::Level);
     for (at, &Set { glyph, gap, follows_space }) in sets.iter().enumerate() {
@@ -206,18 +226,4 @@ fn piece(sets: &[Set], word_gap: f32) -> Piece {
         piece.text.push(c);
     }
     piece
-}
-
-/// Arabic or Hebrew in the order of reading. Numbers and Latin words in it still run from the left.
-fn from_the_right(seen: &str) -> String {
-    let mut letters: Vec<char> = seen.chars().rev().collect();
-    let runs_rightwards = |c: &char| c.is_alphanumeric() && !is_right_to_left(*c);
-    for between in letters.split_mut(|&c| is_right_to_left(c)) {
-        if let (Some(first), Some(last)) =
-            (between.iter().position(runs_rightwards), between.iter().rposition(runs_rightwards))
-        {
-            between[first..=last].reverse();
-        }
-    }
-    letters.into_iter().collect()
 }

@@ -1,47 +1,38 @@
-//! Reads a PDF. hayro interprets the file, and this module makes text of the glyphs that it draws.
-//!
-//! The order of drawing is the best guide to the order of reading, so it is kept unless a table shows it wrong:
+//! Reads a PDF. hayro interprets the file, and this module makes pieces of the glyphs that it draws.
 //!
 //! | step | makes |
 //! | --- | --- |
-//! | `unpacking`, `steps` | sure that the file stays within the limits |
+//! | `opening`, `unpacking`, `steps` | sure that the file stays within the limits |
 //! | `canvas`, `letters`, `sight` | glyphs, and which of them a reader can see |
+//! | `annotations` | the values of a form, and what notes add or strike out |
 //! | `joining` | pieces: runs of words on one baseline |
-//! | `scattered`, `columns`, `rows` | lines, and the rows of tables with their cells |
-//! | `blocks`, `margins`, `floats` | paragraphs, and which of them are furniture |
-//! | `text` | the text and its map |
 
-mod blocks;
+mod annotations;
 mod canvas;
-mod columns;
-mod floats;
+#[cfg(feature = "pictures")]
+pub mod drawing;
 mod glyph;
 mod joining;
 mod letters;
-mod margins;
+mod opening;
 mod page;
 #[cfg(feature = "pictures")]
-pub mod picture;
-mod piece;
-#[cfg(feature = "pictures")]
 mod rehearsal;
-mod rows;
-mod scattered;
 mod sight;
 mod steps;
-mod text;
 mod unpacking;
 
 use hayro_interpret::InterpreterCache;
+use hayro_interpret::hayro_syntax::object::Dict;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 use rayon::prelude::*;
 
-pub use self::letters::is_right_to_left;
-use self::page::Page;
 use self::steps::Budget;
 use super::error::contained;
+use super::layout::{self, Page};
 use super::limits::PAGES;
 use super::map::Cause;
+use super::scan::{self, Ocr};
 use super::{Document, Error};
 
 /// Each share of the pages loads its fonts anew, so a smaller one would cost more than its thread saves.
@@ -55,7 +46,7 @@ pub fn is_pdf(bytes: &[u8]) -> bool {
         || (has(head, b"%PDF-") && has(tail, b"startxref") && str::from_utf8(bytes).is_err())
 }
 
-pub fn read(bytes: &[u8], all_threads: bool) -> Result<Document, Error> {
+pub fn read(bytes: &[u8], all_threads: bool, ocr: Option<&dyn Ocr>) -> Result<Document, Error> {
     let pdf = open(bytes)?;
     let budget = Budget::default();
     let read_share = |share: &[_]| {
@@ -69,19 +60,21 @@ pub fn read(bytes: &[u8], all_threads: bool) -> Result<Document, Error> {
         false => read_share(pdf.pages()),
     };
     budget.check()?;
-    let body = blocks::Body::of(&pages);
-    pages.iter_mut().for_each(|page| blocks::divide(page, body));
-    margins::mark(&mut pages, body);
-    floats::mark(&mut pages, body);
-    let mut document = text::write(&pages)?;
-    if is_cut_short(bytes, &pdf) {
-        document.map.unread.push(super::Unread { page: pages.len() as u32 + 1, cause: Cause::BrokenPage });
+    let (count, read_by) = (pages.len(), scan::fill(&mut pages, bytes, ocr)?);
+    let mut document = layout::document(pages)?;
+    document.map.note_reader(read_by);
+    let root = pdf.xref().get::<Dict>(pdf.xref().root_id()).unwrap_or_default();
+    if annotations::has_unread_part(&root) {
+        document.map.unread.push(super::Unread { page: 0, cause: Cause::UnreadPart });
+    }
+    if is_cut_short(bytes, &root, count) {
+        document.map.unread.push(super::Unread { page: count as u32 + 1, cause: Cause::BrokenPage });
     }
     Ok(document)
 }
 
-fn open(bytes: &[u8]) -> Result<Pdf, Error> {
-    unpacking::check_tables(bytes)?;
+pub fn open(bytes: &[u8]) -> Result<Pdf, Error> {
+    opening::check_tables(bytes)?;
     let pdf = Pdf::new(bytes.to_vec()).map_err(|error| match error {
         LoadPdfError::Decryption(_) => Error::Encrypted,
         LoadPdfError::Invalid => Error::Broken,
@@ -94,10 +87,8 @@ fn open(bytes: &[u8]) -> Result<Pdf, Error> {
 }
 
 /// hayro reads what is left of a damaged file without a word, and what is gone must not count as absent.
-fn is_cut_short(bytes: &[u8], pdf: &Pdf) -> bool {
-    use hayro_interpret::hayro_syntax::object::Dict;
-    let root = pdf.xref().get::<Dict>(pdf.xref().root_id());
-    let stated = root.and_then(|root| root.get::<Dict>("Pages")?.get::<usize>("Count"));
+fn is_cut_short(bytes: &[u8], root: &Dict, pages: usize) -> bool {
+    let stated = root.get::<Dict>("Pages").and_then(|tree| tree.get::<usize>("Count"));
     let tail = memchr::memmem::rfind(bytes, b"%%EOF").map_or(bytes, |end| &bytes[end..]);
-    stated.is_none_or(|stated| stated > pdf.pages().len()) || memchr::memmem::find(tail, b" obj").is_some()
+    stated.is_none_or(|stated| stated > pages) || memchr::memmem::find(tail, b" obj").is_some()
 }

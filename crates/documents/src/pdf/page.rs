@@ -9,33 +9,16 @@ use hayro_interpret::{
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::blocks::Block;
 use super::canvas::Canvas;
 use super::glyph::Glyph;
 use super::joining;
-use super::piece::Piece;
-use super::rows::{self, Row};
 use super::sight::{self, Sorted};
 use super::steps::Budget;
-use super::{columns, margins};
+use super::{annotations, letters};
+use crate::layout::{Page, columns, margins, rows};
 use crate::map::Cause;
 
-#[derive(Default)]
-pub struct Page {
-    pub bounds: Rect,
-    /// In the order of reading.
-    pub rows: Vec<Row>,
-    pub blocks: Vec<Block>,
-    pub line_numbers: Vec<Piece>,
-    pub hidden: Vec<Piece>,
-    pub unread: Option<Cause>,
-}
-
 impl Page {
-    pub fn unread(cause: Cause) -> Self {
-        Self { unread: Some(cause), ..Self::default() }
-    }
-
     pub fn read<'a>(
         source: &Source<'a>,
         cache: &InterpreterCache<'a>,
@@ -48,24 +31,26 @@ impl Page {
             canvas = draw(source, &instructions, cache, sorted.wanted_images).0;
             sorted = sight::sort(&canvas);
         }
-        let Sorted { mut seen, mut hidden, has_text_layer, .. } = sorted;
         if !canvas.rules.is_empty() {
-            hidden.extend(sight::take_struck(&mut seen, &canvas.rules));
+            sorted.hidden.extend(sight::take_struck(&mut sorted.seen, &canvas.rules));
         }
-        let (mut pieces, hidden) = (joining::pieces(&seen), joining::pieces(&hidden));
+        let unread_part = annotations::apply(source, &mut sorted)?;
+        let Sorted { mut seen, mut hidden, has_text_layer, .. } = sorted;
+        let unread =
+            lacks_font.then_some(Cause::UnmappedFont).or_else(|| unread(&canvas, &seen, has_text_layer));
+        let own = seen.partition_point(|glyph| !glyph.is_added);
+        let (mut pieces, hidden) = (joining::pieces(&mut seen[..own]), joining::pieces(&mut hidden));
+        annotations::place(&mut pieces, joining::pieces(&mut seen[own..]));
         budget.keep(canvas.glyphs.len(), pieces.len() + hidden.len());
         let line_numbers = margins::take_line_numbers(&mut pieces);
         Ok(Self {
             bounds: canvas.page,
             rows: rows::of(columns::in_reading_order(pieces), &canvas.rules, canvas.page),
-            blocks: Vec::new(),
             line_numbers,
             hidden,
-            unread: if lacks_font {
-                Some(Cause::UnmappedFont)
-            } else {
-                unread(&canvas, &seen, has_text_layer)
-            },
+            unread: unread_part.or(unread),
+            has_text_layer,
+            ..Self::default()
         })
     }
 }
@@ -92,7 +77,9 @@ pub fn draw<'a>(
     let mut context =
         Context::new(page.initial_transform(true).to_kurbo(), canvas.page, cache, page.xref(), settings);
     hayro_interpret::interpret(TypedIter::new(instructions), page.resources(), &mut context, &mut canvas);
+    let own = canvas.glyphs.len();
     hayro_interpret::interpret_page(page, &mut context, &mut canvas);
+    canvas.glyphs.iter_mut().skip(own).for_each(|glyph| glyph.is_added = true);
     (canvas, lacks_font.load(Ordering::Relaxed))
 }
 
@@ -102,6 +89,8 @@ fn unread(canvas: &Canvas, seen: &[Glyph], has_text_layer: bool) -> Option<Cause
     const STAMP: usize = 200;
     /// This many unmapped glyphs in a row are a word or more, and no symbol.
     const UNMAPPED_WORD: usize = 4;
+    /// Pictures that take this share of a page are more than a logo.
+    const FIGURE: f64 = 0.05;
     let ink = || seen.iter().filter(|glyph| glyph.c != ' ');
     let is_picture = sight::share_of_images(canvas) >= 0.5 || canvas.curves >= 2000;
     let is_only_pictures =
@@ -113,8 +102,11 @@ fn unread(canvas: &Canvas, seen: &[Glyph], has_text_layer: bool) -> Option<Cause
     };
     if seen.windows(UNMAPPED_WORD).any(is_word) {
         Some(Cause::UnmappedFont)
+    } else if is_only_pictures || is_picture && !has_text_layer && ink().nth(STAMP).is_none() {
+        Some(Cause::ScannedPage)
+    } else if seen.iter().any(|glyph| letters::is_indic(glyph.c)) {
+        Some(Cause::DoubtfulText)
     } else {
-        (is_only_pictures || is_picture && !has_text_layer && ink().nth(STAMP).is_none())
-            .then_some(Cause::ScannedPage)
+        (!has_text_layer && sight::share_of_images(canvas) >= FIGURE).then_some(Cause::Picture)
     }
 }

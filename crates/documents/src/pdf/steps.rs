@@ -1,9 +1,12 @@
 //! Counts the steps that drawing a page would take, since hayro cannot be stopped once it has begun.
 
 use std::borrow::Cow;
+use std::io::Read;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use flate2::read::ZlibDecoder;
 use hashbrown::HashMap;
+use hayro_interpret::hayro_syntax::Filter;
 use hayro_interpret::hayro_syntax::content::UntypedIter;
 use hayro_interpret::hayro_syntax::object::{Array, Dict, Object, ObjectIdentifier, Stream};
 use hayro_interpret::hayro_syntax::page::{Page, Resources};
@@ -88,7 +91,12 @@ impl Meter {
         }
         let data = stream.decoded_data().map_err(|_| Cause::BrokenPage)?;
         self.unpacked += data.len();
-        match data.is_empty() && stream.raw_data().len() > 32 {
+        // hayro gives what it could unpack of a damaged stream, which may be nothing.
+        let is_packed_nothing = |raw: &[u8]| match stream.filters()[..] {
+            [Filter::FlateDecode] => raw.is_empty() || ZlibDecoder::new(raw).read(&mut [0]).is_ok(),
+            _ => raw.len() <= 32,
+        };
+        match data.is_empty() && !is_packed_nothing(&stream.raw_data()) {
             true => Err(Cause::BrokenPage),
             false if self.unpacked > UNPACKED_BYTES => Err(Cause::PageTooComplex),
             false => Ok(data),

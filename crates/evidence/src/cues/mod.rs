@@ -6,13 +6,15 @@
 //! however long the sentence is.
 
 mod scopes;
+mod sieve;
 mod words;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 use strum::EnumString;
 
 pub use scopes::Scopes;
+use sieve::Sieve;
 use words::{Token, Vocabulary, Word};
 
 /// The part that a phrase plays.
@@ -65,6 +67,8 @@ pub struct Cues {
     edges: HashMap<(usize, Word), usize>,
     /// By node: the phrases that end there.
     endings: Vec<SmallVec<[Phrase; 2]>>,
+    /// No cue is without one of these words.
+    keys: Sieve,
 }
 
 #[derive(Clone, Copy)]
@@ -88,9 +92,13 @@ impl Cues {
     pub fn new(phrases: &[CuePhrase]) -> Self {
         let (mut vocabulary, mut edges, mut endings) =
             (Vocabulary::default(), HashMap::new(), vec![SmallVec::new()]);
+        let (mut keys, mut cues) = (HashSet::new(), Vec::new());
         for (index, &CuePhrase { text, role, group }) in phrases.iter().enumerate() {
-            let mut node = 0;
-            for word in vocabulary.learn(text) {
+            let (mut node, words) = (0, vocabulary.learn(text));
+            if !matches!(role, CueRole::EndsForward | CueRole::EndsBackward | CueRole::LookAlike) {
+                cues.push(words.clone());
+            }
+            for (word, _) in words {
                 node = *edges.entry((node, word)).or_insert_with(|| {
                     endings.push(SmallVec::new());
                     endings.len() - 1
@@ -98,7 +106,20 @@ impl Cues {
             }
             endings[node].push(Phrase { index, role, group });
         }
-        Self { vocabulary, edges, endings }
+        cues.sort_by_key(Vec::len);
+        for words in cues {
+            let is_known = words.iter().any(|(word, _)| keys.contains(word));
+            keys.extend(
+                words.iter().max_by_key(|(_, length)| length).filter(|_| !is_known).map(|(word, _)| *word),
+            );
+        }
+        let keys = Sieve::new(vocabulary.spellings(|word| keys.contains(&word)));
+        Self { vocabulary, edges, endings, keys }
+    }
+
+    /// False only where `text` surely has no cue, which is far quicker to tell than its scopes.
+    pub fn may_be_in(&self, text: &str) -> bool {
+        self.keys.may_be_in(text)
     }
 
     /// The scope of each cue in `text`.

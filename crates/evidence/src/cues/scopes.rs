@@ -64,7 +64,7 @@ impl Scopes {
             return scopes;
         }
         let first_from = |byte| scopes.tokens.partition_point(|token| (token.bytes.start as usize) < byte);
-        let sentence_ends: Vec<usize> = sentence::ends(text).map(first_from).collect();
+        let sentence_ends: Vec<usize> = sentence::sentence_ends(text).map(first_from).collect();
         for ((group, way, stop), mut events) in cues {
             let ends = sentence_ends.iter().map(|&at| (scopes.along(way, at..at).start, Event::SentenceEnds));
             events.extend(ends);
@@ -87,7 +87,7 @@ impl Scopes {
             let bytes = &self.token(lane.way, cue.start)?.bytes;
             let gap = place.start.saturating_sub(bytes.end as usize)
                 + (bytes.start as usize).saturating_sub(place.end);
-            (at < cue.limit && gap <= REACH).then_some(cue.phrase)
+            ((cue.end..cue.limit).contains(&at) && gap <= REACH).then_some(cue.phrase)
         })
     }
 

@@ -11,7 +11,7 @@ use crate::spacing::WRAP;
 use crate::span::narrow;
 
 /// In a phrase, it stands for any number.
-const ANY_NUMBER: &str = "#";
+pub const ANY_NUMBER: &str = "#";
 
 pub type Word = u32;
 
@@ -44,8 +44,8 @@ impl Token {
 pub struct Vocabulary(HashMap<String, Word>);
 
 impl Vocabulary {
-    /// The words of a phrase. People leave accents out, so "podría" is also spelt "podria"; but "sí" is no "si".
-    pub fn learn(&mut self, phrase: &str) -> Vec<Word> {
+    /// The words of a phrase, each with its length. People leave accents out, so "podría" is also spelt "podria"; but "sí" is no "si".
+    pub fn learn(&mut self, phrase: &str) -> Vec<(Word, usize)> {
         let plain = Folded::new(phrase).plain.replace(WRAP, "");
         let learn = |piece: Range<usize>| {
             let spelt = plain[piece].to_lowercase();
@@ -55,9 +55,15 @@ impl Vocabulary {
             let umlauts = [('ä', "ae"), ('ö', "oe"), ('ü', "ue"), ('ß', "ss")];
             let written_out = umlauts.iter().fold(spelt.clone(), |text, &(one, two)| text.replace(one, two));
             self.0.entry(written_out).or_insert(word);
-            *self.0.entry(spelt).or_insert(word)
+            let length = spelt.len();
+            (*self.0.entry(spelt).or_insert(word), length)
         };
         pieces(&plain).map(learn).collect()
+    }
+
+    /// Each spelling of these words.
+    pub fn spellings(&self, is_wanted: impl Fn(Word) -> bool) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |&(_, &word)| is_wanted(word)).map(|(spelt, _)| spelt.as_str())
     }
 
     pub fn read(&self, text: &str) -> Vec<Token> {

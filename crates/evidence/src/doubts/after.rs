@@ -1,6 +1,7 @@
 //! What stands after an amount.
 
-use super::{Doubt, SPACES, is_unread};
+use super::touching::is_plain_after;
+use super::{Doubt, SPACES};
 use crate::chars::{
     MINUS, NO_BREAK_SPACE, is_currency, is_dash, is_digit, is_letter, rsplit_run, split_run, strip_any,
 };
@@ -34,7 +35,7 @@ pub fn after_amount(up_to: &str, value: &str, right: &str) -> Option<Doubt> {
     } else if (units::is_symbol(unit) || units::may_touch_number(unit)) && starts_divisor(right) {
         Some(Doubt::Unit)
     } else {
-        (unit.is_empty() && right.starts_with(is_unread)).then_some(Doubt::Symbol)
+        (unit.is_empty() && !is_plain_after(right)).then_some(Doubt::Symbol)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What stands before an amount.
 
-use super::{Doubt, SPACES, is_unread};
+use super::touching::is_plain_before;
+use super::{Doubt, SPACES};
 use crate::chars::{MINUS, is_currency, is_digit, is_letter, rsplit_run};
 use crate::{money, signs, vocabulary};
 
@@ -9,16 +10,19 @@ pub fn before_amount(left: &str, value: &str) -> Option<Doubt> {
     let near = lead.strip_suffix(SPACES).unwrap_or(lead);
     if ends_with_bound(near) {
         Some(Doubt::Bound)
-    } else if ends_with_sign(near) || has_loose_minus(lead) || is_booked(near, currency, value) {
+    } else if ends_with_sign(near)
+        || has_loose_minus(lead, !currency.is_empty() || is_money(value))
+        || is_booked(near, currency, value)
+    {
         Some(Doubt::Sign)
-    } else if ends_with_scale(near, currency) {
+    } else if ends_with_scale(near, currency) || currency.is_empty() && names_a_thing(near, value) {
         Some(Doubt::Scale)
     } else if matches!(rsplit_run(near, is_letter).1, "HK" | "NZ" | "AU" | "SG" | "NT")
         && value.starts_with('$')
     {
         Some(Doubt::Unit)
     } else {
-        lead.ends_with(is_unread).then_some(Doubt::Symbol)
+        (!is_plain_before(lead)).then_some(Doubt::Symbol)
     }
 }
 
@@ -38,8 +42,21 @@ fn ends_with_sign(text: &str) -> bool {
 
 /// Whether a mark for credit or debit leads an amount of money, as in `CR 500.00`.
 fn is_booked(near: &str, currency: &str, value: &str) -> bool {
-    let is_money = !currency.is_empty() || value.starts_with(is_currency) || signs::has_cents(value);
-    is_money && matches!(rsplit_run(near.trim_end_matches('\t'), is_letter).1, "CR" | "DR")
+    (!currency.is_empty() || is_money(value))
+        && matches!(rsplit_run(near.trim_end_matches('\t'), is_letter).1, "CR" | "DR")
+}
+
+fn is_money(value: &str) -> bool {
+    value.starts_with(is_currency) || signs::has_cents(value)
+}
+
+/// As in "a 401k plan" and "her 4K screen".
+fn names_a_thing(near: &str, value: &str) -> bool {
+    let is_determined =
+        ["a", "an", "my", "your", "his", "her", "their"].contains(&rsplit_run(near, is_letter).1);
+    value
+        .strip_suffix(['k', 'K'])
+        .is_some_and(|digits| digits == "401" || is_determined && digits.chars().all(is_digit))
 }
 
 fn ends_with_bound(text: &str) -> bool {
@@ -54,15 +71,18 @@ fn ends_with_bound(text: &str) -> bool {
     !in_tag && !before.is_empty() && !before.ends_with(['"', '\'', '/', '-', '=', '>', '\n'])
 }
 
-/// A dash that stands apart where no pause would, or one before a currency that we do not know.
-fn has_loose_minus(lead: &str) -> bool {
+/// A dash that stands apart before money or where no pause would, or one before a currency that we do not know.
+fn has_loose_minus(lead: &str, is_money: bool) -> bool {
     let ungapped = lead.strip_suffix(SPACES).unwrap_or(lead);
     if let Some(before) = ungapped.strip_suffix(['-', '–']).filter(|_| ungapped.len() < lead.len()) {
         let (earlier, currency) = money::rsplit(before);
         let opens_amount = !currency.is_empty() && !earlier.trim_end().ends_with(is_digit);
         let opens_cell =
             before.strip_suffix(SPACES).unwrap_or(before).strip_suffix([':', '=', '(', '\t', '|']);
-        return opens_amount || opens_cell.is_some_and(|earlier| !earlier.is_empty());
+        let follows_label = is_money
+            && before.trim_end_matches(SPACES).ends_with(|c| is_letter(c) || c == ')')
+            && before.ends_with(SPACES);
+        return opens_amount || follows_label || opens_cell.is_some_and(|earlier| !earlier.is_empty());
     }
     let (before, word) = rsplit_run(ungapped.strip_suffix('.').unwrap_or(ungapped), is_letter);
     // At the start of a line the dash is a bullet.

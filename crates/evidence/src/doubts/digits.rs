@@ -3,21 +3,7 @@
 use std::ops::Range;
 
 use crate::chars::{is_currency, is_digit, is_letter, rsplit_run, split_run};
-use crate::{money, number};
-
-/// Whether the figure at `place` is money such as `1.200 €`, whose point more likely groups thousands.
-pub fn may_group_with_point(text: &str, place: &Range<usize>) -> bool {
-    let (head, rest) = split_run(&text[place.clone()], |c| !is_digit(c));
-    let (figure, tail) = split_run(rest, |c| is_digit(c) || c == '.' || c == ',');
-    let start = place.start + head.len();
-    let currencies = [money::rsplit(&text[..start]).1, money::split_after(&text[start + figure.len()..]).0];
-    let groups = |(whole, group): (&str, &str)| {
-        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && group.len() == 3 && !figure.contains(',')
-    };
-    figure.split_once('.').is_some_and(groups)
-        && money::split_after(tail).1.is_empty()
-        && currencies.into_iter().any(money::groups_with_points)
-}
+use crate::{money, number, punctuation};
 
 /// Whether the value at `place` may be only a part of a number, or more than one.
 pub fn may_be_parted(text: &str, place: &Range<usize>) -> bool {
@@ -32,6 +18,7 @@ pub fn may_be_parted(text: &str, place: &Range<usize>) -> bool {
         || (value.ends_with(is_digit) && starts_second_half(right))
         || right.strip_prefix(" and ").is_some_and(has_cents)
         || is_run_together(left, value, right)
+        || goes_on_as_code(left, value, right)
 }
 
 /// Whether a scan has put a space beside the separator that `right` starts with: `$1, 200`, `$12. 50`, `1, 000`.
@@ -45,6 +32,23 @@ fn is_broken(left: &str, right: &str) -> bool {
         && (group([", ", " ,"])
             .is_some_and(|group| group.len() == 3 && whole.len() <= 3 && (group == "000" || is_money()))
             || group([". ", " ."]).is_some_and(|cents| cents.len() == 2 && is_money()))
+}
+
+/// Whether the value is a code in groups, such as an IBAN, and another group stands beside it.
+fn goes_on_as_code(left: &str, value: &str, right: &str) -> bool {
+    let is_group = |group: &str| (1..=4).contains(&group.len());
+    let next = right.strip_prefix(' ').map(|right| split_run(right, is_digit));
+    let last = left.strip_suffix(' ').map(|left| rsplit_run(left, is_digit));
+    let goes_on = next.is_some_and(|(group, rest)| {
+        is_group(group)
+            && !rest.starts_with(|c: char| {
+                c.is_alphabetic() || ".,/:-".contains(c) && rest[1..].starts_with(is_digit)
+            })
+    });
+    let went_before = last.is_some_and(|(rest, group)| {
+        is_group(group) && !rest.ends_with(['.', ',', '/', ':', '-']) && value.starts_with(is_digit)
+    });
+    (goes_on || went_before) && value.split(' ').nth(2).is_some() && punctuation::is_code(value)
 }
 
 /// As in `12€50`, `1h30`, `38°5` and `5'10"`.

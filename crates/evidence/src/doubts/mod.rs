@@ -2,16 +2,17 @@
 
 mod after;
 mod before;
+mod bounds;
 mod digits;
+mod touching;
 mod words;
 
 use std::ops::Range;
 
 use strum::IntoStaticStr;
 
-use crate::chars::{MINUS, NO_BREAK_SPACE, is_dash};
+use crate::chars::{NO_BREAK_SPACE, is_dash};
 use crate::number;
-pub use digits::may_group_with_point;
 
 /// Why a value that stands in a passage may not be what the passage says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
@@ -21,17 +22,17 @@ pub enum Doubt {
     Sign,
     /// `5 mia. kr.`
     Scale,
-    /// `<50`.
+    /// `<50`, `fewer than 50`, or one end of `10-50`.
     Bound,
     /// The `5 mg` of `5 mg/kg`.
     Unit,
-    /// `1.200 €`, or a row of figures that one space parts.
+    /// A row of figures that one space parts, or a part of a code.
     Separator,
     /// `03/04/55`.
     Century,
     /// `thirty (60)`.
     Mismatch,
-    /// Any other symbol that touches a number.
+    /// Anything that touches a number and is not known to leave it alone.
     Symbol,
 }
 
@@ -56,20 +57,7 @@ pub fn about(text: &str, place: &Range<usize>) -> Option<Doubt> {
     before
         .or_else(|| words::has_status(value, right).then_some(Doubt::Sign))
         .or_else(|| after::after_amount(&text[..place.end], value, right))
+        .or_else(|| bounds::is_bound(left, value, right).then_some(Doubt::Bound))
         .or_else(|| digits::may_be_parted(text, place).then_some(Doubt::Separator))
         .or_else(|| digits::disagree(text, place).then_some(Doubt::Mismatch))
-}
-
-/// A symbol that is not known to leave a number alone. A PDF's odd font often gives one for a minus.
-fn is_unread(c: char) -> bool {
-    match c {
-        '≈' | '∼' | '≃' | '≅' | '∗' | '∙' | '⋅' | '∶' | '∓' | '→' | '⇒' | '■' | '□' | '▪' | '●' | '○'
-        | '◦' | '☐' | '✓' => false,
-        // Frames of tables, numbers in circles, and the dash that `signs` has read.
-        '\u{2500}'..='\u{259f}' | '\u{2460}'..='\u{24ff}' | MINUS => false,
-        '¬' | '¯' | '˗' | '⁻' | '₋' | '\u{2190}'..='\u{2bff}' | '\u{e000}'..='\u{f8ff}' | '\u{fffd}' => {
-            true
-        }
-        _ => c.is_control() && !c.is_whitespace(),
-    }
 }

@@ -1,4 +1,4 @@
-//! The signs and boxes that notes and forms put beside a word, to say that it does not apply.
+//! The signs that notes put beside a word, to say that it does not apply.
 
 use super::SPACES;
 use crate::chars::{
@@ -33,15 +33,14 @@ pub fn has_status(value: &str, right: &str) -> bool {
     (negates && name.starts_with(is_letter)) || (is_marker && !joins)
 }
 
-/// `(-) fever`, `ø fever`, `?pneumonia`, an empty box, and `-fever` where another finding has a plus.
+/// `(-) fever`, `ø fever`, `?pneumonia`, and `-fever` where another finding has a plus.
 pub fn is_marked_absent(left: &str, right: &str) -> bool {
     let near = left.strip_suffix(SPACES).unwrap_or(left);
     let stands_alone = |before: &str| {
         before.is_empty() || before.ends_with(|c: char| c.is_whitespace() || ":,(".contains(c))
     };
-    let is_marked = ["(-)", "(−)", "☐", "[ ]", "ø", "Ø", "∅"]
-        .iter()
-        .any(|mark| near.strip_suffix(mark).is_some_and(stands_alone));
+    let is_marked =
+        ["(-)", "(−)", "ø", "Ø", "∅"].iter().any(|mark| near.strip_suffix(mark).is_some_and(stands_alone));
     let has_plus = |text: &str| {
         text.split([' ', '\n'])
             .any(|word| word.strip_prefix('+').is_some_and(|word| word.starts_with(is_letter)))

@@ -1,132 +1,108 @@
-//! Finds every occurrence of many byte strings in one, overlapping ones too, in about linear time.
+//! All places of many values in one source: one pass for their texts, one for their figures, and one for their letters.
 
-mod prefixes;
-mod samples;
-mod short;
+mod figures;
 
-use memchr::memmem;
+use std::ops::Range;
 
-use prefixes::Prefixes;
+pub use self::figures::{Figure, Shape, figures, shape};
+use crate::occurrences::Haystack;
+use crate::punctuation::Letters;
+use crate::quote::{QuoteLevel, is_empty_quote};
+use crate::{boundaries, substrings};
 
-/// From this many needles on, one pass for all of them beats a vectorized pass for each.
-const SEVERAL: usize = 3;
-/// From this many on, that pass must cost the same however many needles begin alike.
-const MANY: usize = 128;
-/// Below this length, a needle may occur all over a text, and many begin alike.
-const SHORT: usize = 32;
-/// A needle below this length is cheap enough to compare at every offset.
-const LONG: usize = 256;
-/// The bytes of a short needle that are searched for; the rest is compared at each hit.
-const PROBE: usize = 12;
-const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
-
-/// How a needle is searched for, together with all others of its way.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Way {
-    Alone,
-    Sampled,
-    Short,
-    Prefix { width: usize },
+/// A value to look for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sought<'a> {
+    /// As it was claimed.
+    pub value: &'a str,
+    /// Other texts that would stand for it.
+    pub spellings: &'a [String],
 }
 
-impl Way {
-    fn of(needle: &[u8], among: usize) -> Self {
-        let width = 1 << needle.len().ilog2();
-        match (among, needle.len()) {
-            (SEVERAL..MANY, samples::SHORTEST..LONG) => Self::Sampled,
-            (..MANY, _) => Self::Alone,
-            (_, ..SHORT) => Self::Short,
-            _ if is_long_and_repetitive(&needle[..width]) => Self::Alone,
-            _ => Self::Prefix { width },
-        }
+/// Where a value may stand. [`find_value`](crate::find_value) tells in which reading it does, and what speaks against it.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// In the source.
+    pub bytes: Range<usize>,
+    /// As if it had been quoted. Another spelling of a number or a date is `Normalized`.
+    pub level: QuoteLevel,
+    /// Whether it is one of the value's other spellings.
+    pub is_alias: bool,
+    /// How many places its value has.
+    pub count: u32,
+}
+
+/// The places of each value, in order. `is_scaled` tells whether a figure at a byte may lack a scale.
+///
+/// ```
+/// use groundrules_evidence::{Sought, find_places};
+///
+/// let places = find_places("Saw\t$35.00", &[Sought { value: "35", spellings: &[] }], |_| false);
+/// assert_eq!(places[0][0].bytes, 5..10);
+/// ```
+pub fn find_places(source: &str, sought: &[Sought], is_scaled: impl Fn(usize) -> bool) -> Vec<Vec<Place>> {
+    let values =
+        Vec::from_iter(sought.iter().map(|it| if is_empty_quote(it.value) { "" } else { it.value.trim() }));
+    let mut places = vec![Vec::new(); sought.len()];
+    let own = values.iter().enumerate().map(|(number, &text)| (text, number, false));
+    let aliases = sought
+        .iter()
+        .enumerate()
+        .flat_map(|(number, it)| it.spellings.iter().map(move |spelling| (spelling.trim(), number, true)));
+    find_texts(source, &Vec::from_iter(own.chain(aliases)), &mut places);
+    let respelt = |bytes| Place { bytes, level: QuoteLevel::Normalized, is_alias: false, count: 0 };
+    figures::find(source, &values, is_scaled, |number, bytes| places[number].push(respelt(bytes)));
+
+    let unfound = Vec::from_iter(
+        (0..values.len()).filter(|&number| places[number].is_empty() && values[number].len() > 4),
+    );
+    if !unfound.is_empty() {
+        let letters = Letters::of(source, 0..source.len());
+        let keys = Vec::from_iter(
+            unfound.iter().map(|&number| Letters::of(values[number], 0..values[number].len()).key),
+        );
+        substrings::find_all(
+            letters.key.as_bytes(),
+            &Vec::from_iter(keys.iter().map(String::as_bytes)),
+            |index, at| {
+                let bytes = letters.confirm(values[unfound[index]], at..at + keys[index].len());
+                places[unfound[index]].extend(
+                    bytes
+                        .filter(|bytes| boundaries::is_whole_in(source, &(0..source.len()), bytes))
+                        .map(respelt),
+                );
+            },
+        );
     }
-}
-
-/// Calls `found` with a needle's index and each of its offsets, those of one needle in rising order.
-pub fn find_all(haystack: &[u8], needles: &[&[u8]], mut found: impl FnMut(usize, usize)) {
-    let way = |&index: &usize| Way::of(needles[index], needles.len());
-    let mut indexes: Vec<usize> = (0..needles.len()).filter(|&index| !needles[index].is_empty()).collect();
-    indexes.sort_by_cached_key(way);
-    for members in indexes.chunk_by(|a, b| way(a) == way(b)) {
-        match way(&members[0]) {
-            Way::Sampled => samples::scan(haystack, members, needles, &mut found),
-            Way::Prefix { width } => Prefixes::new(width, members, needles).scan(haystack, &mut found),
-            Way::Short => short::scan(haystack, members, needles, &mut found),
-            Way::Alone => {
-                for &index in members {
-                    occurrences(haystack, needles[index]).for_each(|at| found(index, at));
-                }
-            }
-        }
+    for places in &mut places {
+        places.sort_by_key(|place| (place.bytes.start, place.is_alias, place.level));
+        places.dedup_by(|later, kept| later.bytes.start < kept.bytes.end);
+        let count = crate::span::narrow(places.len());
+        places.iter_mut().for_each(|place| place.count = count);
     }
+    places
 }
 
-/// The offsets of one needle that is not empty.
-pub fn occurrences<'a>(haystack: &'a [u8], needle: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
-    // Preparing a finder takes longer than most searches, and the longer the more bytes it looks for.
-    let probe = if needle.len() < LONG { &needle[..needle.len().min(PROBE)] } else { needle };
-    let finder = (haystack.len() >= LONG).then(|| memmem::Finder::new(probe));
-    let find = move |mut from: usize| loop {
-        let rest = haystack.get(from..)?;
-        let at =
-            from + finder.as_ref().map_or_else(|| memchr::memchr(*probe.first()?, rest), |f| f.find(rest))?;
-        if haystack[at..].starts_with(needle) {
-            return Some(at);
-        }
-        from = at + 1;
-    };
-    let (mut last, mut period) = (None, None);
-    std::iter::from_fn(move || {
-        let Some(at) = last else {
-            last = find(0);
-            return last;
-        };
-        // In repetitive text the next hit is one period on, and only that many bytes are new.
-        let repeats =
-            |&step: &usize| haystack[at + needle.len()..].starts_with(&needle[needle.len() - step..]);
-        let next = period.filter(repeats).map(|step| at + step).or_else(|| find(at + 1))?;
-        period = Some(next - at).filter(|&step| step <= needle.len() / 2);
-        last = Some(next);
-        last
-    })
-}
-
-/// The hash of some bytes and one more, from theirs.
-#[inline]
-fn roll(hash: u64, byte: &u8) -> u64 {
-    hash.wrapping_add(u64::from(*byte)).wrapping_mul(BASE)
-}
-
-/// Such a prefix could turn up at every offset, and each time cost its whole length to check.
-fn is_long_and_repetitive(prefix: &[u8]) -> bool {
-    prefix.len() >= LONG && memmem::find(&prefix[1..], &prefix[..prefix.len() / 2]).is_some()
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 32, failure_persistence: None, ..Default::default() })]
-
-        #[test]
-        fn few_or_many_needles_find_what_a_plain_scan_finds(
-            haystack in "(a|ab|b{1,9}|(ab){20}){0,200}",
-            invented in prop::collection::vec("(a|ab|b{1,9}){1,6}", 1..MANY),
-            copied in prop::collection::vec((any::<prop::sample::Index>(), 1..80_usize), 0..MANY),
-        ) {
-            let copied = copied.iter().filter_map(|(at, length)| {
-                haystack.as_bytes()[at.index(haystack.len() + 1)..].get(..*length)
+/// Each text comes with the number of its value, and whether it is an alias.
+fn find_texts(source: &str, texts: &[(&str, usize, bool)], places: &mut [Vec<Place>]) {
+    let haystack = Haystack::new(source);
+    let mut found = |index: usize, level: QuoteLevel, bytes| {
+        let (_, number, is_alias) = texts[index];
+        if level <= QuoteLevel::Recased {
+            places[number].push(Place {
+                bytes,
+                level: if is_alias { QuoteLevel::Normalized } else { level },
+                is_alias,
+                count: 0,
             });
-            let needles: Vec<&[u8]> = invented.iter().map(|needle| needle.as_bytes()).chain(copied).collect();
-            let mut found = vec![Vec::new(); needles.len()];
-            find_all(haystack.as_bytes(), &needles, |index, at| found[index].push(at));
-            for (needle, found) in needles.iter().zip(found) {
-                let scanned = (0..haystack.len()).filter(|&at| haystack.as_bytes()[at..].starts_with(needle));
-                prop_assert_eq!(found, scanned.collect::<Vec<_>>());
-            }
         }
-    }
+    };
+    let mut needles: Vec<&str> = texts.iter().map(|&(text, ..)| text).collect();
+    haystack.verbatim(&needles, &mut found);
+    // The other spellings of a plain number are found among the figures, at far less cost.
+    needles
+        .iter_mut()
+        .filter(|text| text.parse::<f64>().is_ok_and(f64::is_finite))
+        .for_each(|text| *text = "");
+    haystack.normalized(&needles, found);
 }

@@ -1,0 +1,260 @@
+//! Interns checked events, in the order of their files. Repeats and conflicts are still among them.
+
+use std::collections::BTreeSet;
+
+use datalog::symbols::{Sym, Symbols};
+use hashbrown::{HashMap, HashSet};
+use words::natural_order;
+
+use super::document::Text;
+use super::event::{AnswerBody, Body, ClaimBody, Event, ReceiptBody, RequestBody};
+use super::identity::Digest;
+use super::members::Pairs;
+use super::model::*;
+use super::reply::{Item, Reading, Statement};
+use super::source::SourceBody;
+
+/// The receipt field that names each wrapping taken off the reply.
+const UNWRAPPED: &str = "_unwrapped";
+/// The receipt field that names each member which the reply has beside its `claims`.
+pub const BESIDE_CLAIMS: &str = "_beside_claims";
+
+/// Each event beside the digest that tells a repeat from a conflict.
+#[derive(Default)]
+pub struct Collected {
+    pub symbols: Symbols,
+    pub sources: Vec<(Digest, Source)>,
+    pub requests: Vec<(Digest, Request)>,
+    pub receipts: Vec<(Digest, Received)>,
+    pub claims: Vec<(Digest, Claim)>,
+    pub answers: Vec<(Digest, Answer)>,
+    /// The claims of replies. They count only if their request and its receipt stand.
+    pub replied_claims: Vec<Claim>,
+    /// Each with its request, for the same reason.
+    pub bad_items: Vec<(Sym, BadItem)>,
+    pub bad_lines: Vec<BadLine>,
+    /// Why a claim event is a bad item, by its id.
+    pub faults: HashMap<Sym, String>,
+    /// Whether to keep a reply whose claims came with its receipt.
+    keeps_read_replies: bool,
+    pub digests: Vec<Digest>,
+    expecting_claims: HashSet<Sym>,
+    with_receipt: HashSet<Sym>,
+}
+
+/// A receipt that has not yet met its request.
+pub struct Received {
+    pub request: Sym,
+    pub receipt: Receipt,
+    /// What holds if the request expects claims.
+    pub as_claims: Option<ReadAsClaims>,
+}
+
+pub struct ReadAsClaims {
+    pub has_claims: bool,
+    /// Whether the raw reply is of no more use.
+    pub is_spent: bool,
+    pub malformation: Option<Box<str>>,
+    /// The receipt's fields with the wrappings among them, if there were any.
+    pub fields: Option<Fields>,
+}
+
+impl Collected {
+    pub fn new(symbols: Symbols, keeps_read_replies: bool) -> Self {
+        Self { symbols, keeps_read_replies, ..Self::default() }
+    }
+
+    /// Makes bad lines of some that gave sources or claims.
+    pub fn take_back(&mut self, places: &BTreeSet<LogLine>, cause: &str) {
+        self.claims.retain(|(_, claim)| !places.contains(&claim.place));
+        self.sources.retain(|(_, source)| !places.contains(&source.place));
+        self.bad_lines.extend(places.iter().map(|&place| BadLine { place, cause: cause.into() }));
+    }
+
+    /// The sources that requests or claims name and no event gives, each with a line that names it.
+    pub fn unrecorded_sources(&self) -> Vec<(String, LogLine)> {
+        let mut seen: HashSet<_> =
+            self.sources.iter().map(|(_, source)| source.id).chain([Sym::EMPTY]).collect();
+        let inputs = self.requests.iter().flat_map(|(_, request)| {
+            request.inputs.iter().flatten().map(|&(source, _)| (source, request.place))
+        });
+        let claims = self.claims.iter().map(|(_, claim)| claim).chain(&self.replied_claims);
+        let named =
+            inputs.chain(claims.map(|claim| (claim.source, claim.place))).filter(|&(id, _)| seen.insert(id));
+        let mut named: Vec<_> = named.map(|(id, place)| (self.symbols.text(id).to_owned(), place)).collect();
+        named.sort_by(|a, b| natural_order(&a.0, &b.0));
+        named
+    }
+
+    /// Takes the event by reference, so that freeing it is not done during anyone's turn.
+    pub fn add(&mut self, event: &mut Event, place: LogLine) {
+        let Event { digest, at, fields, body } = event;
+        self.digests.push(*digest);
+        match body {
+            Body::Source(SourceBody { id, revision, kind, file, text, content }) => {
+                let [id, revision, kind, file] = self.intern([id, revision, kind, file]);
+                let text = std::mem::replace(text, Text::Plain(Err(String::new())));
+                let fields = self.intern_pairs(fields);
+                self.sources.push((
+                    *content,
+                    Source {
+                        id,
+                        revision,
+                        kind,
+                        file,
+                        text,
+                        markup: Default::default(),
+                        at: *at,
+                        is_current: None,
+                        fields,
+                        place,
+                    },
+                ));
+            }
+            Body::Request(body) => {
+                let request =
+                    Request { at: *at, fields: self.intern_pairs(fields), ..self.request(body, place) };
+                self.requests.push((*digest, request));
+            }
+            Body::Receipt(body) => {
+                let mut received = self.receipt(body, fields, place);
+                received.receipt.at = *at;
+                self.receipts.push((*digest, received));
+            }
+            Body::Claim(ClaimBody { id, request, revision, origin, statement, fault }) => {
+                let [request, revision] = self.intern([request, revision]);
+                let texts = self.intern(claim_texts(id, statement));
+                let claim = Claim {
+                    revision,
+                    origin: *origin,
+                    is_in_reply: false,
+                    ..self.claim(texts, request, statement, place)
+                };
+                self.faults.extend(fault.map(|cause| (claim.id, cause.to_owned())));
+                self.claims.push((*digest, claim));
+            }
+            Body::Answer(AnswerBody { question, key, answer, by, request }) => {
+                let reason = fields.iter().find(|(name, _)| name == "reason").map_or("", |(_, text)| text);
+                let [question, answer, by, reason, request] =
+                    self.intern([question, answer, by, reason, request]);
+                let (key, at) = (self.intern_pairs(key), *at);
+                self.answers
+                    .push((*digest, Answer { question, key, answer, by, reason, request, at, place }));
+            }
+        }
+    }
+
+    fn request(&mut self, body: &RequestBody, place: LogLine) -> Request {
+        let [id, tool, subject, model, prompt, retry_of] =
+            self.intern([body.id, body.tool, body.subject, body.model, &body.prompt, body.retry_of]);
+        let inputs = body.inputs.as_ref().map(|inputs| {
+            inputs.iter().map(|&(source, revision)| self.intern([source, revision]).into()).collect()
+        });
+        if body.expects == Expects::Claims {
+            self.expecting_claims.insert(id);
+        }
+        Request {
+            id,
+            tool,
+            subject,
+            model,
+            prompt,
+            expects: body.expects,
+            attempt: body.attempt,
+            retry_of,
+            at: None,
+            inputs,
+            fields: Fields::default(),
+            place,
+            receipt: None,
+            outcome: Outcome::Missing,
+        }
+    }
+
+    fn receipt(&mut self, body: &ReceiptBody, fields: &Pairs, place: LogLine) -> Received {
+        let [request, error, model] = self.intern([body.request, &body.error, body.model]);
+        let is_first = self.with_receipt.insert(request);
+        let as_claims = body.reading.as_ref().filter(|_| is_first).map(|reading| {
+            self.add_items(reading, body.request, place);
+            let mut all = fields.clone();
+            all.extend(reading.wrappings.names().map(|name| (UNWRAPPED.into(), name.into())));
+            all.extend(reading.beside.iter().map(|name| (BESIDE_CLAIMS.into(), name.as_str().into())));
+            all.sort_by(|a, b| a.0.cmp(&b.0));
+            ReadAsClaims {
+                has_claims: reading.has_claims(),
+                is_spent: reading.has_claims() && !(self.keeps_read_replies && body.is_reading_given),
+                malformation: reading.malformation().map(Into::into),
+                fields: (all.len() > fields.len()).then(|| self.intern_pairs(&all)),
+            }
+        });
+        let is_spent =
+            self.expecting_claims.contains(&request) && as_claims.as_ref().is_some_and(|read| read.is_spent);
+        let reply = body.reply.as_deref().filter(|_| is_first && !is_spent).map(Into::into);
+        let fields = self.intern_pairs(fields);
+        let record = body.reading.as_ref().and_then(|reading| reading.record.clone());
+        let receipt = Receipt {
+            status: body.status,
+            error,
+            model,
+            at: None,
+            reply,
+            fault: None,
+            record,
+            fields,
+            place,
+        };
+        Received { request, receipt, as_claims }
+    }
+
+    fn add_items(&mut self, reading: &Reading, request: &str, place: LogLine) {
+        let request_id = self.symbols.intern(request);
+        let mut claims = Vec::with_capacity(reading.items.len());
+        for (number, item) in reading.items.iter().enumerate() {
+            let id = format!("{request}#{number}");
+            match item {
+                Item::Claim(statement) => claims.push((id, statement)),
+                Item::Bad(cause) => {
+                    self.bad_items.push((request_id, BadItem { id, cause: cause.clone(), place }))
+                }
+                Item::Nothing => {}
+            }
+        }
+        let texts: Vec<_> = claims.iter().map(|(id, statement)| claim_texts(id, statement)).collect();
+        let interned = self.symbols.intern_all(texts.as_flattened());
+        for (&texts, (_, statement)) in interned.as_chunks().0.iter().zip(&claims) {
+            let claim = self.claim(texts, request_id, statement, place);
+            self.replied_claims.push(claim);
+        }
+    }
+
+    /// `texts` are those of [`claim_texts`].
+    fn claim(&mut self, texts: [Sym; 6], request: Sym, said: &Statement, place: LogLine) -> Claim {
+        let [id, subject, property, value, quote, source] = texts;
+        let [path] = self.intern([&said.path.as_ref().map(|path| path.pointer()).unwrap_or_default()]);
+        let mut claim = Claim {
+            request,
+            subject,
+            property,
+            value,
+            quote,
+            source,
+            path,
+            ..Claim::empty(id, Origin::Model, place)
+        };
+        (claim.start, claim.leaf, claim.fields) =
+            (said.start, said.path.clone(), self.intern_pairs(&said.fields));
+        Claim { is_in_reply: true, is_searched: said.is_searched, caveat: said.caveat, ..claim }
+    }
+
+    fn intern<const N: usize>(&mut self, texts: [&str; N]) -> [Sym; N] {
+        texts.map(|text| if text.is_empty() { Sym::EMPTY } else { self.symbols.intern(text) })
+    }
+
+    fn intern_pairs(&mut self, pairs: &Pairs) -> Fields {
+        pairs.iter().map(|(name, value)| self.intern([name, value]).into()).collect()
+    }
+}
+
+fn claim_texts<'a>(id: &'a str, said: &'a Statement) -> [&'a str; 6] {
+    [id, &said.subject, &said.property, &said.value, &said.quote, &said.source]
+}

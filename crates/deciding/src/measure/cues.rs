@@ -1,0 +1,135 @@
+//! Finds which of the rules' cues reach each claim's value.
+
+use std::ops::Range;
+use std::sync::{Arc, PoisonError};
+
+use datalog::engine::Table;
+use datalog::value::Value;
+use evidence::{CuePhrase, CueRole, Cues, Scopes, meaning, statement};
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use super::repeats::in_quote;
+use super::{FEW_CLAIMS, Measured};
+
+/// The rows of `cue_in_scope`, given those of `cue_phrase` and `cue_spelling`. Call this outside any thread pool.
+pub fn in_scope(listed: &Table, spellings: &Table, measured: &Measured) -> Vec<[Value; 2]> {
+    let log = &measured.log;
+    let phrase = |row: usize| {
+        let &[text, effect, role] = listed.row(row) else { return None };
+        let role = log.text(role.symbol()).parse().ok()?;
+        // What may turn out to be no row must not narrow a scope meanwhile.
+        let narrows = matches!(role, CueRole::EndsForward | CueRole::EndsBackward | CueRole::LookAlike);
+        let phrase = CuePhrase { text: log.text(text.symbol()), role, group: effect.symbol().index() };
+        (listed.is_certain(row) || !narrows).then_some((phrase, text))
+    };
+    let mut phrases: Vec<(CuePhrase, Value)> = (0..listed.len()).filter_map(phrase).collect();
+    if phrases.is_empty() {
+        return Vec::new();
+    }
+    // Which of two spellings of a cue a proof names must not depend on the order of a table.
+    phrases.sort_by_key(|(phrase, _)| phrase.text);
+    let (phrases, texts): (Vec<_>, Vec<_>) = phrases.into_iter().unzip();
+    let (cues, places) = (prepared(&phrases, measured), ValueFinder::new(spellings, measured));
+    let read = |reader: &mut Reader, position: usize| {
+        let mut rows = Vec::new();
+        let Some((text, quote)) = places.quote(position) else { return rows };
+        let Some((start, scopes)) = reader.scopes_around(&cues, text, quote.clone()) else { return rows };
+        for place in places.of(position, text, quote) {
+            let phrases = scopes.over(place.start.saturating_sub(start)..place.end.saturating_sub(start));
+            rows.extend(phrases.map(|phrase| (position, phrase)));
+        }
+        rows
+    };
+    let all = (0..log.claims.len()).into_par_iter().with_min_len(FEW_CLAIMS);
+    let mut rows: Vec<(usize, usize)> = all.map_init(Reader::default, read).flatten_iter().collect();
+    rows.sort_unstable();
+    rows.into_iter().map(|(position, phrase)| [log.claims[position].id.into(), texts[phrase]]).collect()
+}
+
+/// Keeps what the next claim is likely to share with the last.
+#[derive(Default)]
+struct Reader {
+    /// The address of a text, and whether it may have a cue at all.
+    text: (usize, bool),
+    statement: Option<(Range<usize>, Option<Scopes>)>,
+}
+
+impl Reader {
+    /// Up to this size, a look at the whole text costs less than finding a few of its statements.
+    const SHORT_TEXT: usize = 8192;
+
+    /// Where the quote's statement starts, and the scopes in it.
+    fn scopes_around(&mut self, cues: &Cues, text: &str, quote: Range<usize>) -> Option<(usize, &Scopes)> {
+        if self.text.0 != text.as_ptr().addr() {
+            let may_have_cue = text.len() > Self::SHORT_TEXT || cues.may_be_in(text);
+            *self = Self { text: (text.as_ptr().addr(), may_have_cue), statement: None };
+        }
+        let around = self.text.1.then(|| statement(text, quote))?;
+        let kept = self.statement.take().filter(|(other, _)| *other == around);
+        let words = &text[around.clone()];
+        let read = || (around, cues.may_be_in(words).then(|| cues.scopes(words)));
+        let (around, scopes) = self.statement.insert(kept.unwrap_or_else(read));
+        Some((around.start, scopes.as_ref()?))
+    }
+}
+
+/// Most logs under one policy have the same phrases.
+fn prepared(phrases: &[CuePhrase], measured: &Measured) -> Arc<Cues> {
+    let mut key = String::new();
+    for phrase in phrases {
+        key.push_str(phrase.text);
+        key.extend(
+            [phrase.role as u32, phrase.group as u32 >> 12, phrase.group as u32 & 0xfff]
+                .map(char::from_u32)
+                .into_iter()
+                .flatten(),
+        );
+    }
+    let mut last = measured.search.tables.cues.lock().unwrap_or_else(PoisonError::into_inner);
+    let kept = last.take().filter(|(other, _)| *other == key);
+    Arc::clone(&last.insert(kept.unwrap_or_else(|| (key, Arc::new(Cues::new(phrases))))).1)
+}
+
+/// Finds where claims' values stand.
+struct ValueFinder<'m> {
+    measured: &'m Measured,
+    /// By property, or `*`, and by the meaning of a value.
+    spellings: HashMap<(&'m str, &'m str), Vec<&'m str>>,
+}
+
+impl<'m> ValueFinder<'m> {
+    fn new(table: &Table, measured: &'m Measured) -> Self {
+        measured.values();
+        let mut spellings = HashMap::<_, Vec<_>>::new();
+        for row in (0..table.len()).map(|row| table.row(row)) {
+            let [property, meaning, spelling] =
+                [0, 1, 2].map(|column| measured.log.text(row[column].symbol()));
+            spellings.entry((property, meaning)).or_default().push(spelling);
+        }
+        Self { measured, spellings }
+    }
+
+    /// Of an elided quote only the piece with the value, since its gaps may be as long as the source.
+    fn quote(&self, position: usize) -> Option<(&'m str, Range<usize>)> {
+        let (text, span) = self.measured.reading(position)?;
+        let value = self.measured.values()[position].place().unwrap_or_default();
+        let mut pieces = self.measured.elided_pieces().get(&position).into_iter().flatten();
+        Some((text, pieces.find(|piece| value.start < piece.end).cloned().unwrap_or(span.bytes())))
+    }
+
+    /// Each place in its quote, since any of them may be meant; or else the whole quote.
+    fn of(&self, position: usize, text: &str, quote: Range<usize>) -> Vec<Range<usize>> {
+        let (measured, claim) = (self.measured, &self.measured.log.claims[position]);
+        let value = measured.log.text(claim.value);
+        let mut places = in_quote(value, measured.values()[position].place(), text, &quote);
+        if !self.spellings.is_empty() {
+            let (property, meaning) = (measured.log.text(claim.property), meaning(value));
+            let listed = [property, "*"].map(|property| self.spellings.get(&(property, meaning.as_str())));
+            for spelling in listed.into_iter().flatten().flatten() {
+                places.extend(in_quote(spelling, measured.find(spelling, position).place(), text, &quote));
+            }
+        }
+        if places.is_empty() { vec![quote] } else { places }
+    }
+}

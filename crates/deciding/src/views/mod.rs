@@ -1,0 +1,9 @@
+//! Shows an evaluation to people and to programs. Nothing here changes a verdict.
+
+pub mod audit;
+pub mod explain;
+pub mod export;
+pub mod overview;
+#[cfg(feature = "parquet")]
+mod parquet;
+pub mod records;

@@ -1,0 +1,53 @@
+//! Skips the bytes of a text that need no look, sixteen at a time.
+
+use wide::u8x16;
+
+const BLOCK: usize = 16;
+
+/// Some bytes side by side. A test gives all ones for each byte that passes it.
+#[derive(Clone, Copy)]
+pub struct Bytes(u8x16);
+
+impl Bytes {
+    #[inline]
+    pub fn are(self, byte: u8) -> u8x16 {
+        self.0.simd_eq(u8x16::splat(byte))
+    }
+
+    #[inline]
+    pub fn equal(self, other: Self) -> u8x16 {
+        self.0.simd_eq(other.0)
+    }
+
+    /// Both ends count.
+    #[inline]
+    pub fn between(self, low: u8, high: u8) -> u8x16 {
+        (self.0 - u8x16::splat(low)).simd_le(u8x16::splat(high - low))
+    }
+
+    #[inline]
+    pub fn are_letters(self) -> u8x16 {
+        Self(self.0 | u8x16::splat(0x20)).between(b'a', b'z')
+    }
+}
+
+/// The first position at or after `from` whose byte is `wanted`, given the bytes on both its sides.
+#[inline]
+pub fn skip_to(text: &str, mut from: usize, wanted: impl Fn(Bytes, Bytes, Bytes) -> u8x16) -> Option<usize> {
+    let bytes = text.as_bytes();
+    while from < bytes.len() {
+        let mut padded = [0; BLOCK + 2];
+        let block = bytes.get(from.wrapping_sub(1)..).and_then(<[u8]>::first_chunk).unwrap_or_else(|| {
+            let part = &bytes[from.saturating_sub(1)..bytes.len().min(from + BLOCK + 1)];
+            padded[usize::from(from == 0)..][..part.len()].copy_from_slice(part);
+            &padded
+        });
+        let shifted =
+            |by: usize| Bytes(u8x16::from_array(block[by..].first_chunk().copied().unwrap_or_default()));
+        if let hits @ 1.. = wanted(shifted(0), shifted(1), shifted(2)).to_bitmask() {
+            return Some(from + hits.trailing_zeros() as usize).filter(|&at| at < bytes.len());
+        }
+        from += BLOCK;
+    }
+    None
+}

@@ -1,0 +1,422 @@
+//! Finds the place that speaks best for each value, and tells how it stands to its field.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use documents::{LabelKind, Structure};
+use evidence::{
+    Place, Shape, Sought, ValueLevel, figures, find_places, find_value, match_value, meaning, shape,
+};
+use hashbrown::{HashMap, HashSet};
+
+use crate::habits::Habits;
+use crate::instead::Letters;
+use crate::naming::{Asker, Labelled, Naming};
+use crate::record::{Leaf, Record};
+use crate::rows::{self, Layout};
+use crate::slots::{Slot, Slots};
+use crate::standing::{Found, Names, OtherValue, Standing, Unfilled};
+use crate::vocabulary::{Field, Kind, Vocabulary};
+use crate::wholeness::Taken;
+
+/// How many places of a value are read closely.
+pub const MOST_READ: usize = 256;
+/// A label that fits less closely than another by this much is no longer alike.
+pub const SLACK: u8 = 20;
+/// A label as close as this is the field's name and little else.
+pub const TIGHT: u8 = 85;
+const MOST_PICKERS: usize = 64;
+/// So many digits without a separator are a code.
+const SHORTEST_CODE: usize = 7;
+
+/// One document, and what has been worked out about it so far.
+pub struct Survey<'a> {
+    /// That of the document.
+    pub structure: &'a Structure<'a>,
+    /// The names of fields.
+    pub vocabulary: &'a Vocabulary,
+    pub(crate) habits: Habits,
+    /// Without those of prose, and with them.
+    slots: [OnceCell<Slots<'a>>; 2],
+    amounts: OnceCell<Vec<(String, String)>>,
+    layout: OnceCell<Layout>,
+    pub(crate) letters: OnceCell<Letters>,
+}
+
+impl<'a> Survey<'a> {
+    /// Nothing is worked out before it is asked for.
+    pub fn new(structure: &'a Structure<'a>, vocabulary: &'a Vocabulary) -> Self {
+        Self {
+            structure,
+            vocabulary,
+            habits: Habits::default(),
+            slots: Default::default(),
+            amounts: OnceCell::new(),
+            layout: OnceCell::new(),
+            letters: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn slots(&self, prose: bool) -> &Slots<'a> {
+        self.slots[usize::from(prose)].get_or_init(|| Slots::of(self.structure, self.vocabulary, prose))
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| Layout::of(self.structure))
+    }
+
+    pub(crate) fn asker<'r>(&'r self, record: &'r Record, leaf: &Leaf, shape: Shape) -> Asker<'r> {
+        Asker {
+            structure: self.structure,
+            vocabulary: self.vocabulary,
+            record,
+            field: record.field(leaf),
+            shape,
+            is_in_row: false,
+        }
+    }
+
+    /// Looks for the leaves that are sought, and for the answers to booleans. No record's result depends on another's.
+    pub fn search(&self, records: &[Record]) -> Vec<Found> {
+        let mut numbers = HashMap::new();
+        let leaves = records.iter().flat_map(|record| &record.leaves).filter(|leaf| leaf.is_sought());
+        for leaf in leaves {
+            let next = numbers.len();
+            numbers.entry(Sought { value: leaf.value, spellings: leaf.spellings }).or_insert(next);
+        }
+        let mut sought = vec![Sought { value: "", spellings: &[] }; numbers.len()];
+        numbers.iter().for_each(|(&one, &number)| sought[number] = one);
+        let mut places = find_places(self.structure.text(), &sought, |byte| self.is_scaled(byte));
+        places
+            .iter_mut()
+            .for_each(|places| places.retain(|place| self.structure.cell_at(place.bytes.start).is_some()));
+        let number = |leaf: &Leaf| {
+            numbers
+                .get(&Sought { value: leaf.value, spellings: leaf.spellings })
+                .copied()
+                .filter(|_| leaf.is_sought())
+        };
+        records
+            .iter()
+            .map(|record| self.search_one(record, &Vec::from_iter(record.leaves.iter().map(number)), &places))
+            .collect()
+    }
+
+    /// `values` has the number of each leaf's value among `places`.
+    fn search_one(&self, record: &Record, values: &[Option<usize>], places: &[Vec<Place>]) -> Found {
+        let mut found = Found { leaves: vec![None; record.leaves.len()], ..Found::default() };
+        rows::place(self, record, values, places, &mut found);
+        // A list of plain values may have one value many times.
+        let mut known = HashMap::new();
+        for (at, leaf) in
+            record.leaves.iter().enumerate().filter(|(_, leaf)| rows::element_of(leaf.path).is_none())
+        {
+            found.leaves[at] = match (values[at], leaf.truth()) {
+                (Some(value), _) => known
+                    .entry((leaf.member, value))
+                    .or_insert_with(|| self.place_alone(record, leaf, &places[value]))
+                    .clone(),
+                (None, Some(_)) => self.answer(&self.asker(record, leaf, Shape::Words), None),
+                (None, None) => None,
+            };
+        }
+        self.heed_swaps(record, &mut found);
+        let taken = Taken::of(
+            values.iter().flatten().collect::<HashSet<_>>().into_iter().flat_map(|&value| &places[value]),
+        );
+        for (leaf, found) in
+            record.leaves.iter().zip(&mut found.leaves).filter(|(leaf, _)| leaf.truth().is_none())
+        {
+            if let Some((place, standing)) = found.as_mut().filter(|(place, _)| !place.is_alias) {
+                standing.cut = self.cut(record.field(leaf), place.bytes.clone(), Some(&taken));
+            }
+        }
+        self.cut_cells(record, &mut found, &taken);
+        let blanks = record.blanks.iter().enumerate().filter(|(_, blank)| record.field(blank).list.is_none());
+        found.unfilled.extend(blanks.filter_map(|(at, blank)| self.unfilled(record, at, blank, &taken)));
+        found.unfilled.sort_by_key(|unfilled| unfilled.blank);
+        found
+    }
+
+    /// A name that stands at the label of another party is the other value of that party's leaf.
+    fn heed_swaps(&self, record: &Record, found: &mut Found) {
+        let is_party =
+            |&at: &usize| self.vocabulary.kind(record.field(&record.leaves[at])) == Some(Kind::Party);
+        let parties = Vec::from_iter((0..record.leaves.len()).filter(is_party).take(MOST_PICKERS));
+        for &at in &parties {
+            let label = found.leaves[at]
+                .as_ref()
+                .and_then(|(place, it)| Some((it.label.clone()?, place.bytes.clone())));
+            let Some((label, bytes)) = label.filter(|(label, _)| label.names == Names::Rival) else {
+                continue;
+            };
+            let named =
+                parties.iter().find(|&&other| *record.field(&record.leaves[other]).property == label.field);
+            let standing =
+                named.and_then(|&other| found.leaves[other].as_mut()).map(|(_, standing)| standing);
+            if let Some(standing) =
+                standing.filter(|it| it.label.as_ref().is_none_or(|own| own.names != Names::Own))
+            {
+                let other = OtherValue {
+                    value: record.leaves[at].value.to_owned(),
+                    label: label.words,
+                    closeness: label.closeness,
+                    bytes,
+                };
+                standing.other.get_or_insert(other);
+            }
+        }
+    }
+
+    /// A leaf that is in no element of a list.
+    fn place_alone(&self, record: &Record, leaf: &Leaf, places: &[Place]) -> Option<(Place, Standing)> {
+        let asker = self.asker(record, leaf, shape(leaf.value));
+        let named = places
+            .iter()
+            .take(MOST_READ)
+            .map(|place| (place, asker.naming(&asker.label(place.bytes.clone()))));
+        let (place, _) = self.best(record, leaf, named)?;
+        let mut standing = self.standing(record, leaf, place.bytes.clone());
+        let written = &self.structure.text()[place.bytes.clone()];
+        let is_code = written.len() >= SHORTEST_CODE
+            && written.bytes().all(|byte| byte.is_ascii_digit())
+            && self.vocabulary.kind(asker.field) != Some(Kind::Amount);
+        standing.shape =
+            Some(if is_code && asker.shape == Shape::Number { Shape::Words } else { asker.shape });
+        if standing.shape != Some(Shape::Words) {
+            let mut alike = self
+                .slots(true)
+                .all
+                .iter()
+                .filter(|slot| slot.shape == asker.shape)
+                .map(|slot| &slot.meaning);
+            standing.is_only = alike.next().is_none_or(|first| alike.all(|other| other == first));
+        }
+        Some((place.clone(), standing))
+    }
+
+    /// The place that can have the value, at its closest label, with least against it.
+    pub(crate) fn best<'p, 'n>(
+        &self,
+        record: &Record,
+        leaf: &Leaf,
+        places: impl Iterator<Item = (&'p Place, Naming<'n>)>,
+    ) -> Option<(&'p Place, Naming<'n>)> {
+        let mut places = Vec::from_iter(places);
+        if places.len() < 2 {
+            return places.pop();
+        }
+        // A number may stand twice by chance. A name is the same party wherever it stands.
+        let is_other_party = |naming: &Naming| {
+            let is_party = |field: &Field| self.vocabulary.kind(field) == Some(Kind::Party);
+            let mut rivals = record
+                .members
+                .iter()
+                .filter(|it| naming.names == Names::Rival && *it.field.property == *naming.field);
+            is_party(record.field(leaf))
+                && rivals.any(|rival| is_party(&rival.field) && rival.value != leaf.value)
+        };
+        places.into_iter().min_by_key(|(place, naming)| {
+            let found = find_value(leaf.value, self.structure.text(), place.bytes.clone());
+            let is_unlikely = !place.is_alias && !self.is_likely(record, leaf, place.bytes.clone(), found);
+            let is_unticked =
+                self.structure.choice_at(place.bytes.clone()).is_some_and(|choice| !choice.is_ticked);
+            let is_cut = self.cut(record.field(leaf), place.bytes.clone(), Some(&Taken::default())).is_some();
+            let is_elsewhere = leaf.page.is_some_and(|page| self.page_at(place.bytes.start) != page);
+            let against =
+                (found.doubt.is_some() && !place.is_alias, found.drops_brackets, is_cut, is_elsewhere);
+            (
+                is_unlikely,
+                is_unticked,
+                std::cmp::Reverse((naming.names == Names::Own, naming.own_closeness() / 10)),
+                (!is_other_party(naming), naming.names == Names::Rival),
+                against,
+                place.is_alias,
+                place.level,
+                std::cmp::Reverse(naming.own_closeness()),
+            )
+        })
+    }
+
+    fn page_at(&self, byte: usize) -> u32 {
+        self.structure
+            .cell_at(byte)
+            .map_or(0, |cell| self.structure.lines()[self.structure.cells()[cell].line].page)
+    }
+
+    /// How a quoted value stands to its field, at the place that speaks best for it. `places` are those in each
+    /// occurrence of its quote.
+    pub fn quoted(
+        &self,
+        record: &Record,
+        leaf: &Leaf,
+        mut places: impl Iterator<Item = Range<usize>>,
+    ) -> Standing {
+        let Some(mut place) = places.next().filter(|place| self.structure.cell_at(place.start).is_some())
+        else {
+            return Standing::default();
+        };
+        let mut standing = self.standing(record, leaf, place.clone());
+        let names = |standing: &Standing| standing.label.as_ref().map_or(Names::Nothing, |label| label.names);
+        if names(&standing) == Names::Rival || standing.other.is_some() {
+            for other in places.take(MOST_READ / 16) {
+                let there = self.standing(record, leaf, other.clone());
+                if (names(&there), there.other.is_none()) > (names(&standing), standing.other.is_none()) {
+                    (standing, place) = (there, other);
+                }
+            }
+        }
+        Standing { cut: self.cut(record.field(leaf), place, None), ..standing }
+    }
+
+    /// The label of a place, and the other values that stand at labels of the field.
+    fn standing(&self, record: &Record, leaf: &Leaf, bytes: Range<usize>) -> Standing {
+        let place = Labelled::of(self.structure, self.vocabulary, bytes);
+        let asker = self.asker(record, leaf, shape(leaf.value));
+        let naming = asker.naming(&place);
+        let mut standing = Standing {
+            label: naming.to_label().filter(|label| label.names != Names::Nothing || leaf.is_searched),
+            ..Standing::default()
+        };
+        let others = self.competitors(&asker, leaf, &place, &naming);
+        let Some((other, other_naming)) = others.iter().max_by_key(|(_, naming)| naming.closeness) else {
+            return Standing {
+                amounts: self.amounts(&asker, naming.names != Names::Rival && leaf.is_searched),
+                ..standing
+            };
+        };
+        standing.other = Some(other.to_other(self.structure.text(), other_naming));
+        let alike = others
+            .iter()
+            .filter(|(_, other)| other.closeness + SLACK >= naming.closeness)
+            .map(|(slot, _)| &slot.place);
+        standing.picked_by =
+            (naming.names == Names::Own).then(|| picker(record, leaf, &place, alike)).flatten();
+        Standing { amounts: self.amounts(&asker, naming.names != Names::Rival), ..standing }
+    }
+
+    fn competitors<'q>(
+        &'q self,
+        asker: &Asker<'q>,
+        leaf: &Leaf,
+        place: &Labelled,
+        naming: &Naming,
+    ) -> Vec<(&'q Slot<'a>, Naming<'q>)> {
+        let (text, is_flat) = (self.structure.text(), leaf.path.is_empty() && !leaf.is_searched);
+        // A name has parts, and a list has other members.
+        if asker.shape == Shape::Words && naming.names == Names::Own
+            || matches!(leaf.path.last(), Some(crate::Step::Index(_)))
+        {
+            return Vec::new();
+        }
+        let mut others = self.slots(leaf.is_searched || naming.names == Names::Rival).at_own_labels(asker);
+        if others.is_empty() {
+            return others;
+        }
+        let own = figures(text, place.bytes.clone())
+            .pop()
+            .map_or_else(|| meaning(leaf.value), |figure| figure.meaning);
+        let line = |place: &Labelled| self.structure.cells()[place.cell].line;
+        others.retain(|(slot, other)| {
+            let kind = other.label.map(|label| label.kind);
+            let is_stated = matches!(kind, Some(LabelKind::Pair | LabelKind::Row));
+            let is_same = match slot.shape {
+                Shape::Words => {
+                    match_value(leaf.value, &text[slot.place.bytes.clone()]) != ValueLevel::Absent
+                }
+                _ => slot.meaning == own,
+            };
+            // Flat claims of one property may be about many things, each with a line of its own.
+            let counts = match naming.names {
+                _ if other.is_loose && !naming.is_loose => false,
+                _ if slot.shape == Shape::Words
+                    && (other.closeness < TIGHT
+                        || self.vocabulary.lexicon.knows_all(&text[slot.place.bytes.clone()])) =>
+                {
+                    false
+                }
+                Names::Own if self.vocabulary.kind(asker.field) == Some(Kind::Code) => {
+                    other.closeness >= naming.closeness
+                }
+                Names::Own => !is_flat || is_stated && line(&slot.place) == line(place),
+                Names::Nothing if is_flat => is_stated && other.closeness >= TIGHT,
+                _ => slot.shape != Shape::Words || is_stated || kind == Some(LabelKind::Block),
+            };
+            counts && !is_same && slot.competes_with(text, &place.bytes)
+        });
+        others.truncate(if is_flat && naming.names == Names::Nothing && others.len() > 1 {
+            0
+        } else {
+            usize::MAX
+        });
+        others
+    }
+
+    fn amounts(&self, asker: &Asker, are_wanted: bool) -> Vec<(String, String)> {
+        if !are_wanted
+            || asker.shape != Shape::Number
+            || self.vocabulary.kind(asker.field) != Some(Kind::Amount)
+        {
+            return Vec::new();
+        }
+        self.amounts.get_or_init(|| self.slots(true).common_amounts(self.structure, self.vocabulary)).clone()
+    }
+
+    fn unfilled(&self, record: &Record, at: usize, blank: &Leaf, taken: &Taken) -> Option<Unfilled> {
+        let shapes: &[Shape] = match self.vocabulary.kind(record.field(blank)) {
+            Some(Kind::Amount) => &[Shape::Number],
+            Some(Kind::Date) => &[Shape::Date],
+            Some(Kind::Party) => &[Shape::Words],
+            _ => &[Shape::Number, Shape::Date, Shape::Words],
+        };
+        let slots = shapes
+            .iter()
+            .flat_map(|&shape| self.slots(true).at_own_labels(&self.asker(record, blank, shape)));
+        // On an empty form, the next label stands where the value would.
+        let is_filled = |slot: &Slot| {
+            slot.shape != Shape::Words
+                || self.structure.words(slot.place.cell).contains(": ")
+                || self.structure.lines()[self.structure.cells()[slot.place.cell].line].cells.len() == 2
+        };
+        let mut slots = slots.filter(|(slot, naming)| {
+            naming.closeness >= TIGHT && is_filled(slot) && !taken.has(&slot.place.bytes)
+        });
+        slots.next().map(|(slot, naming)| slot.to_unfilled(at, self.structure, &naming))
+    }
+}
+
+/// The value of a leaf that the labels of `place` have, if each competitor has fewer of the record's values in its own.
+fn picker<'p>(
+    record: &Record,
+    leaf: &Leaf,
+    place: &Labelled,
+    competitors: impl Iterator<Item = &'p Labelled<'p>>,
+) -> Option<String> {
+    let members =
+        record.members.iter().enumerate().filter(|&(at, member)| {
+            at != leaf.member && member.field.list.is_none() && member.value.len() > 1
+        });
+    let mut values = Vec::new();
+    for (_, member) in members.take(MOST_PICKERS) {
+        values.push(member.value.to_owned());
+        values.extend(
+            (member.shape() == Some(Shape::Date)).then(|| meaning(member.value).chars().take(4).collect()),
+        );
+    }
+    let has = |place: &Labelled, value: &str| {
+        let mut labels = place.labels.iter().filter(|(label, _)| {
+            matches!(label.kind, LabelKind::Column | LabelKind::Row | LabelKind::Heading)
+        });
+        labels.any(|(label, _)| match_value(value, label.words) != ValueLevel::Absent)
+    };
+    let (own, others): (Vec<_>, Vec<_>) = values.into_iter().partition(|value| has(place, value));
+    let mut picker = None;
+    for competitor in competitors.take(MOST_READ) {
+        picker = Some(
+            own.iter()
+                .find(|value| !has(competitor, value))
+                .filter(|_| !others.iter().any(|value| has(competitor, value)))?,
+        );
+    }
+    picker.cloned()
+}

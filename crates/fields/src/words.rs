@@ -1,0 +1,278 @@
+//! Cuts a label or a name into words, so that `dueDate`, "Date due" and "Fälligkeitsdatum" have the same.
+
+use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// How much a word tells of a field. "Date" and "number" tell little, and "total" not much more.
+pub const WEAK: u8 = 1;
+pub const MEDIUM: u8 = 2;
+pub const STRONG: u8 = 3;
+/// The last words of a longer text are those nearest to its value.
+const MOST_WORDS: usize = 40;
+const LONGEST_COMPOUND: usize = 48;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Word {
+    pub id: u64,
+    pub weight: u8,
+    /// It counts in a label only if the name has it too.
+    pub is_number: bool,
+}
+
+/// In order, and each once.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Words {
+    pub all: SmallVec<[Word; 6]>,
+    /// One bit for each, so that most pairs are seen to share none at a glance.
+    bits: u64,
+}
+
+impl Words {
+    pub fn push(&mut self, word: Word) {
+        if self.has(word) {
+            self.all.retain(|other| other.id != word.id);
+        } else if self.all.len() == MOST_WORDS {
+            self.all.remove(0);
+        }
+        self.bits |= 1 << (word.id % 64);
+        self.all.push(word);
+    }
+
+    pub fn has(&self, word: Word) -> bool {
+        self.bits & 1 << (word.id % 64) != 0 && self.all.iter().any(|other| other.id == word.id)
+    }
+
+    pub fn may_meet(&self, other: &Self) -> bool {
+        self.bits & other.bits != 0
+    }
+
+    /// Those that tell more than a little, or else all.
+    pub fn telling(&self) -> impl Iterator<Item = Word> {
+        let has_any = self.all.iter().any(|word| word.weight > WEAK);
+        self.all.iter().copied().filter(move |word| word.weight > WEAK || !has_any)
+    }
+
+    pub fn is_within(&self, label: &Self) -> bool {
+        self.bits & !label.bits == 0 && self.all.iter().all(|&word| label.has(word))
+    }
+
+    /// How closely this name fits a label, from 0 to 100: the share of their weight that the two have in common.
+    ///
+    /// One must have all telling words of the other. So "Total liabilities" is no label of `total_assets`, and
+    /// "Policy number" is none of `policy_date`.
+    pub fn fit(&self, label: &Self) -> u8 {
+        if !self.may_meet(label) {
+            return 0;
+        }
+        let weight = |words: &mut dyn Iterator<Item = &Word>| {
+            words.map(|word| usize::from(word.weight)).sum::<usize>()
+        };
+        let own_only = || self.all.iter().filter(|&&word| !label.has(word));
+        let label_only = || label.all.iter().filter(|&&word| !self.has(word) && !word.is_number);
+        let shared = weight(&mut self.all.iter().filter(|&&word| label.has(word)));
+        let is_within = self.telling().all(|word| label.has(word))
+            || label.telling().all(|word| word.is_number || self.has(word));
+        let are_of_two_kinds =
+            own_only().any(|word| word.weight == WEAK) && label_only().any(|word| word.weight == WEAK);
+        let all = 2 * shared + weight(&mut own_only().chain(label_only()));
+        if is_within && !are_of_two_kinds && shared > 0 { (200 * shared / all) as u8 } else { 0 }
+    }
+}
+
+/// Tells at a glance that several labels lack a word of a name.
+#[derive(Clone, Copy)]
+pub struct Outline(u64);
+
+impl Outline {
+    pub fn of<'a>(labels: impl Iterator<Item = &'a Words>) -> Self {
+        Self(labels.fold(0, |bits, words| bits | words.bits))
+    }
+
+    pub fn may_have(self, name: &Words) -> bool {
+        name.bits & !self.0 == 0
+    }
+}
+
+impl FromIterator<Word> for Words {
+    fn from_iter<I: IntoIterator<Item = Word>>(words: I) -> Self {
+        let mut all = Self::default();
+        words.into_iter().for_each(|word| all.push(word));
+        all
+    }
+}
+
+/// What is known of single words.
+#[derive(Default)]
+pub struct Lexicon {
+    /// By the hash of a spelling or of its stem. A filler stands for no word.
+    known: HashMap<u64, SmallVec<[Word; 2]>>,
+    /// The spellings that a compound may be made of.
+    parts: HashSet<u64>,
+    /// Of all words that a listed spelling stands for.
+    ids: HashSet<u64>,
+}
+
+impl Lexicon {
+    /// Gives each of these words a weight, or none for a filler.
+    pub fn weigh(&mut self, words: &str, weight: Option<u8>) {
+        each_spelling(words, |spelling| {
+            let word = weight.map(|weight| Word { id: hash(stem(spelling)), weight, is_number: false });
+            self.learn(spelling, word.into_iter().collect());
+        });
+    }
+
+    /// Lets these words stand for themselves, though others with their stem may not.
+    pub fn keep(&mut self, words: &str) {
+        each_spelling(words, |spelling| {
+            let word = Word { id: hash(stem(spelling)), weight: STRONG, is_number: false };
+            if !self.known.contains_key(&hash(spelling)) {
+                self.learn(spelling, [word].into_iter().collect());
+            }
+        });
+    }
+
+    /// Makes each of `others` stand for `words`.
+    pub fn equate(&mut self, words: &str, others: &str) {
+        let same: SmallVec<_> = self.words(words).all.into_iter().collect();
+        each_spelling(others, |spelling| self.learn(spelling, same.clone()));
+    }
+
+    fn learn(&mut self, spelling: &str, words: SmallVec<[Word; 2]>) {
+        self.parts.extend((!words.is_empty()).then(|| hash(spelling)));
+        self.ids.extend(words.iter().map(|word| word.id));
+        // A filler stands only for itself: "den" is one, and "dens" is not.
+        if !words.is_empty() && spelling.len() > 4 {
+            self.known.entry(hash(stem(spelling))).or_insert_with(|| words.clone());
+        }
+        self.known.insert(hash(spelling), words);
+    }
+
+    pub fn words(&self, text: &str) -> Words {
+        let mut words = Words::default();
+        each_spelling(text, |spelling| {
+            if let Some(known) = self.known.get(&hash(spelling)) {
+                return known.iter().for_each(|&word| words.push(word));
+            }
+            let is_known = self.parts.contains(&hash(stem(spelling)));
+            match (!is_known).then(|| self.split(spelling, 0)).flatten() {
+                Some(parts) => parts.into_iter().for_each(|part| self.push(part, &mut words)),
+                None => self.push(spelling, &mut words),
+            }
+        });
+        words
+    }
+
+    /// Whether a text has only words that are listed, as a label does and a value seldom.
+    pub fn knows_all(&self, text: &str) -> bool {
+        self.words(text).all.iter().all(|word| self.ids.contains(&word.id))
+    }
+
+    fn push(&self, spelling: &str, words: &mut Words) {
+        let id = hash(stem(spelling));
+        match self
+            .known
+            .get(&hash(spelling))
+            .or_else(|| self.known.get(&id).filter(|known| !known.is_empty()))
+        {
+            Some(known) => known.iter().for_each(|&word| words.push(word)),
+            None => {
+                words.push(Word { id, weight: STRONG, is_number: spelling.starts_with(char::is_numeric) })
+            }
+        }
+    }
+
+    /// The parts of a compound. One may be unknown, and then the other must be long: "candidate" is no date.
+    fn split<'w>(&self, word: &'w str, depth: usize) -> Option<SmallVec<[&'w str; 3]>> {
+        let is_part = |part: &str| self.parts.contains(&hash(part));
+        if !(7..LONGEST_COMPOUND).contains(&word.len()) || !word.is_ascii() || depth > 2 {
+            return None;
+        }
+        let Some(at) = (3..word.len() - 1)
+            .find(|&at| is_part(&word[at..]) && (word.len() - at > 2 || &word[at..] == "nr"))
+        else {
+            let at = (6..word.len() - 5).rfind(|&at| depth == 0 && is_part(&word[..at]))?;
+            return Some(SmallVec::from_iter([&word[..at], &word[at..]]));
+        };
+        let (head, tail) = word.split_at(at);
+        let heads =
+            [Some(head), head.strip_suffix(['s', 'n']), head.strip_suffix("en")].into_iter().flatten();
+        let known = heads
+            .clone()
+            .find(|head| head.len() > 2 && is_part(head))
+            .map(|head| SmallVec::from_iter([head]));
+        let mut parts = known.or_else(|| heads.clone().find_map(|head| self.split(head, depth + 1)));
+        parts = parts.or_else(|| (tail.len() > 4 && head.len() > 3).then(|| SmallVec::from_iter([head])));
+        parts.map(|mut parts| {
+            parts.push(tail);
+            parts
+        })
+    }
+}
+
+/// Calls `take` with each word in lower case and without accents. `dueDate` has two, and so has `Q3`.
+pub fn each_spelling(text: &str, mut take: impl FnMut(&str)) {
+    let (mut spelling, mut last, mut chars) = (String::with_capacity(32), ' ', text.chars().peekable());
+    let mut flush = |spelling: &mut String| {
+        if !spelling.is_empty() {
+            take(spelling);
+            spelling.clear();
+        }
+    };
+    while let Some(c) = chars.next() {
+        let is_hump = c.is_uppercase()
+            && (last.is_lowercase()
+                || last.is_uppercase()
+                    && spelling.len() > 1
+                    && chars.peek().is_some_and(|next| next.is_lowercase() && *next != 's'));
+        // `MwSt` and `USt` are one word each.
+        let is_hump = is_hump
+            && (spelling.len() > 2
+                || last.is_lowercase()
+                    && chars.clone().take(2).filter(|next| next.is_lowercase()).count() != 1);
+        if !c.is_alphanumeric() && (c.is_ascii() || !is_combining_mark(c))
+            || is_hump
+            || c.is_numeric() != last.is_numeric()
+        {
+            flush(&mut spelling);
+        }
+        match c {
+            _ if c.is_ascii_alphanumeric() => spelling.push(c.to_ascii_lowercase()),
+            // The rate in "Tax 19%" says nothing of its field.
+            '%' | '#'
+                if !(last.is_numeric() || c == '%' && last == ' ' && text.contains(char::is_numeric)) =>
+            {
+                spelling.push(c);
+                flush(&mut spelling);
+            }
+            'ß' => spelling.push_str("ss"),
+            _ if c.is_alphanumeric() => {
+                spelling.extend(c.to_lowercase().nfkd().filter(|&c| !('\u{300}'..='\u{36f}').contains(&c)))
+            }
+            _ => {}
+        }
+        last = c;
+    }
+    flush(&mut spelling);
+}
+
+/// Without an ending of English, so that `issued` is "issue".
+fn stem(word: &str) -> &str {
+    let cut = |word: &'_ str, endings: &[&str]| {
+        endings
+            .iter()
+            .find(|ending| word.ends_with(**ending) && word.len() >= ending.len() + 3)
+            .map_or(word.len(), |ending| word.len() - ending.len())
+    };
+    let word = if word.ends_with("ss") { word } else { &word[..cut(word, &["ies", "ing", "ed", "s"])] };
+    &word[..cut(word, &["e", "y"])]
+}
+
+/// FNV-1a, which gives the same on every machine.
+fn hash(word: &str) -> u64 {
+    let hash = word.bytes().fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    hash ^ hash >> 32
+}
