@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use deciding::partition::Partition;
 use groundrules::review::{FilledSheet, Reviewer};
 use groundrules::{Database, Evaluation, Format, GroupBy, Input, Options, Policy, Settings};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -230,31 +231,47 @@ impl Shared {
         logs: &[PathBuf],
         work: impl FnOnce(Database) -> Result<T, groundrules::Error>,
     ) -> Result<T, Failure> {
+        let (database, _bar) = self.read(logs, Policy::open)?;
+        Ok(work(self.with_sheets(database)?)?)
+    }
+
+    /// The same, for judging a part at a time.
+    pub fn partition(&self, logs: &[PathBuf]) -> Result<(Partition, ProgressBar), Failure> {
+        if !self.log.answers.iter().any(|path| is_sheet(path)) {
+            return self.read(logs, Partition::open);
+        }
+        // A sheet names its questions by hash, and only the verdicts of the whole log tell which they are.
+        let (database, bar) = self.read(logs, Policy::open)?;
+        Ok((self.with_sheets(database)?.into(), bar))
+    }
+
+    /// The bar goes on until it is dropped.
+    fn read<T>(
+        &self,
+        logs: &[PathBuf],
+        open: impl FnOnce(Policy, &[Input], &Options) -> Result<T, groundrules::Error>,
+    ) -> Result<(T, ProgressBar), Failure> {
         let (options, policy) = (self.options()?, self.policy()?);
         self.warn_of_other_projects(logs)?;
         let bar =
             progress_bar(logs.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum());
         let shown = bar.clone();
-        let database = policy.open(&inputs(logs), &options.on_progress(move |bytes| shown.inc(bytes)))?;
+        let opened = open(policy, &inputs(logs), &options.on_progress(move |bytes| shown.inc(bytes)))?;
         bar.set_message("judging");
-        Ok(work(self.with_sheets(database)?)?)
+        // A ledger is made with its first answer, so one that is not there yet is no error.
+        for path in self.log.answers.iter().filter(|path| !is_sheet(path) && !path.exists()) {
+            output::warning(format!("there is no `{}` yet, so none of its answers count", path.display()));
+        }
+        Ok((opened, bar))
     }
 
-    /// A ledger is made with its first answer, so one that is not there yet is no error.
     fn with_sheets(&self, mut database: Database) -> Result<Database, Failure> {
-        for path in &self.log.answers {
-            if is_sheet(path) {
-                let (sheet, name) =
-                    (FilledSheet::read(&input(path), &self.options()?)?, path.display().to_string());
-                let (evaluation, warnings) = sheet.count_in(database.judge()?, Reviewer::named(&name)?)?;
-                warnings.iter().for_each(output::warning);
-                database = evaluation.database().clone();
-            } else if !path.exists() {
-                output::warning(format!(
-                    "there is no `{}` yet, so none of its answers count",
-                    path.display()
-                ));
-            }
+        for path in self.log.answers.iter().filter(|path| is_sheet(path)) {
+            let (sheet, name) =
+                (FilledSheet::read(&input(path), &self.options()?)?, path.display().to_string());
+            let (evaluation, warnings) = sheet.count_in(database.judge()?, Reviewer::named(&name)?)?;
+            warnings.iter().for_each(output::warning);
+            database = evaluation.database().clone();
         }
         Ok(database)
     }

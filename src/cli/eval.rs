@@ -3,6 +3,12 @@
 use std::path::{PathBuf, absolute};
 
 use clap::{Args, ValueEnum};
+use deciding::output::Output;
+use deciding::partition::{Findings, Partition, Writers};
+use deciding::verdicts::calls::unmade_calls;
+use deciding::verdicts::fail_on::losses;
+use deciding::views::export::RowWriter;
+use deciding::views::records::writer::RecordWriter;
 use groundrules::{FailOn, GroupBy, RowFormat};
 use words::counted;
 
@@ -81,33 +87,32 @@ impl Eval {
                 return Err(Failure::new("`--records` and `-o` name the same file"));
             }
         }
-        let evaluation = self.shared.judge(&self.logs)?;
-        if let Some(path) = &self.records {
-            evaluation.save_records(path)?;
-            if evaluation.records().next().is_none() && self.shared.log.against.is_none() {
-                output::warning(
-                    "no reply was read as a record; a mapping asks for that with `shape = \"record\"`",
-                );
-            }
+        let (partition, bar) = self.shared.partition(&self.logs)?;
+        let printed_rows = printed_rows.filter(|_| file.is_none());
+        // Rows would be drawn over.
+        let bar = printed_rows.is_none().then_some(bar);
+        let findings = self.judge(&partition, printed_rows)?;
+        drop(bar);
+        findings.warnings().iter().for_each(output::warning);
+        if self.records.is_some() && !findings.has_records() && self.shared.log.against.is_none() {
+            output::warning(
+                "no reply was read as a record; a mapping asks for that with `shape = \"record\"`",
+            );
         }
-        self.output.iter().try_for_each(|path| evaluation.save(path))?;
-        match printed_rows.filter(|_| file.is_none()) {
-            Some(format) => {
-                output::print(|out| evaluation.write(format, out))?;
-                // Rows are about claims, so they alone would hide what never became one.
-                for loss in evaluation.losses() {
+        match printed_rows {
+            // Rows are about claims, so they alone would hide what never became one.
+            Some(_) => {
+                for loss in losses(&findings.database) {
                     output::warning(format!("the log has {loss}; the summary tells more"));
                 }
             }
-            None if self.format == Printed::Json => {
-                summary::print_as_json(&evaluation, self.by, &self.shared)?
-            }
+            None if self.format == Printed::Json => summary::print_as_json(findings.summary(), &self.shared)?,
             None => {
                 let logs = output::shell_words(&self.logs);
-                summary::print(&evaluation, self.by, &logs, &self.shared, self.output.as_deref())?;
+                summary::print(&findings.overview(), &logs, &self.shared, self.output.as_deref())?;
             }
         }
-        if let calls @ 1.. = evaluation.pending_calls()? {
+        if let calls @ 1.. = unmade_calls(&findings.database)? {
             output::warning(format!(
                 "the rules have {}, for `groundrules run` to make",
                 counted(calls, "pending call")
@@ -118,13 +123,39 @@ impl Eval {
             Gate::Unknown => FailOn::Unknown,
             Gate::Missing => FailOn::Missing,
         });
-        let causes = evaluation.failures(&gates.collect::<Vec<_>>())?;
+        let causes = findings.failures(&gates.collect::<Vec<_>>())?;
         if !causes.is_empty() {
             output::note(format!("`--fail-on` tripped on {}", causes.join(", ")));
         }
-        let exit = if causes.is_empty() { Exit::after(evaluation.database()) } else { Exit::GateTripped };
+        let exit = if causes.is_empty() { Exit::after(&findings.database) } else { Exit::GateTripped };
         // The process is about to end, which frees a large log faster than its destructors would.
-        std::mem::forget(evaluation);
+        std::mem::forget(partition);
         Ok(exit)
+    }
+
+    /// Writes the rows and the records on the way. If the judging fails, no file is replaced.
+    fn judge(&self, partition: &Partition, printed_rows: Option<RowFormat>) -> Result<Findings, Failure> {
+        let inputs = partition.database().inputs();
+        let draft = |path: &PathBuf| -> Result<_, groundrules::Error> {
+            Ok((RowFormat::of_file(path)?, Output::made_from(&inputs).draft(path)?))
+        };
+        let mut records = self.records.as_ref().map(draft).transpose()?;
+        let (mut saved, mut out) = (self.output.as_ref().map(draft).transpose()?, output::standard_output());
+        let printed = printed_rows.map(|format| RowWriter::new(format, &mut out));
+        let mut writers = Writers {
+            verdicts: saved
+                .as_mut()
+                .map(|(format, draft)| RowWriter::new(*format, &mut draft.out))
+                .or(printed),
+            records: records.as_mut().map(|(format, draft)| RecordWriter::new(*format, &mut draft.out)),
+        };
+        let findings = partition.judge(self.by, &mut writers)?;
+        let [of_verdicts, of_records] = writers.finish();
+        records.map_or(Ok(()), |(_, draft)| draft.keep(of_records))?;
+        match saved {
+            Some((_, draft)) => draft.keep(of_verdicts)?,
+            None => output::flush(out, of_verdicts)?,
+        }
+        Ok(findings)
     }
 }

@@ -39,12 +39,11 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<Exit, Failure> {
-        let database = self.shared.with_database(&self.logs, Ok)?;
+        let (partition, _) = self.shared.partition(&self.logs)?;
         let (exit, depth) =
-            (Exit::after(&database), self.depth.map_or(Explanation::DEFAULT_DEPTH, usize::from));
-        if database.has_claim(&self.what) {
-            let evaluation = database.judge()?;
-            evaluation.warnings().iter().for_each(output::warning);
+            (Exit::after(partition.database()), self.depth.map_or(Explanation::DEFAULT_DEPTH, usize::from));
+        if let Some((warnings, evaluation)) = partition.judge_claim(&self.what)? {
+            warnings.iter().for_each(output::warning);
             let explanation = evaluation.explain_to_depth(&self.what, depth)?;
             if self.proof || self.depth.is_some() || matches!(self.format, TextOrJson::Json) {
                 output::print_as(self.format, &explanation)?;
@@ -55,6 +54,7 @@ impl Explain {
                 output::print_page(&page)?;
             }
         } else {
+            let database = partition.into_whole()?;
             database.warnings().iter().for_each(output::warning);
             let explanation = database.explain(&self.what, depth).map_err(|error| match error.kind() {
                 ErrorKind::NotFound if self.logs.is_empty() && !self.what.contains(['(', '{']) => Failure::new(

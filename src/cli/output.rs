@@ -1,7 +1,7 @@
 //! Results go to standard output, and all else to standard error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
@@ -48,10 +48,19 @@ impl From<Error> for Failure {
     }
 }
 
-/// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
 pub fn print(write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> Result<(), Failure> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
-    match write(&mut out).and_then(|()| out.flush()) {
+    let mut out = standard_output();
+    let written = write(&mut out);
+    flush(out, written)
+}
+
+pub fn standard_output() -> BufWriter<Stdout> {
+    BufWriter::with_capacity(1 << 16, io::stdout())
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+pub fn flush(mut out: BufWriter<Stdout>, written: io::Result<()>) -> Result<(), Failure> {
+    match written.and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::new(format!("cannot write to standard output: {}", describe(&error))))
         }

@@ -75,7 +75,7 @@ impl Run {
         head.text(0, format!("head {}", ran.head));
         head.blank();
         output::print_page(&head)?;
-        summary::print(&ran.evaluation, None, &ledger, &self.shared, None)?;
+        summary::print(&ran.evaluation.overview(None), &ledger, &self.shared, None)?;
         ran.evaluation.warnings().iter().for_each(output::warning);
         ran.notes.iter().for_each(output::note);
         if ran.failed > 0 {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anstyle::Style;
-use groundrules::{Evaluation, GroupBy, Settings, Status};
+use groundrules::{Overview, Settings, Summary};
 use serde::Serialize;
 use words::page::{DIM, Page, paint};
 
@@ -13,30 +13,26 @@ use super::output::{print_json, print_page, shell_word};
 
 /// `logs` are the words that make another command read the same logs.
 pub fn print(
-    evaluation: &Evaluation,
-    by: Option<GroupBy>,
+    overview: &Overview,
     logs: &str,
     shared: &Shared,
     saved_to: Option<&Path>,
 ) -> Result<(), Failure> {
-    let (overview, mut page) = (evaluation.overview(by), Page::default());
+    let mut page = Page::default();
     let (flags, settings) = (&*shared.flags(), shared.settings()?);
     used(&settings).iter().for_each(|line| page.text(0, line));
     saved_to.iter().for_each(|path| page.text(0, format!("The verdicts are in {}.", path.display())));
-    let first = |status: Status| evaluation.statuses().find(|&(_, other)| other == status).map(|(id, _)| id);
     let mut next = |label: &str, command: String| {
         page.line(0, [paint(DIM, format!("{label:<14}")), paint(Style::new(), command)]);
     };
-    let claims = [
-        (Status::Refused, "Why refused?"),
-        (Status::Unknown, "Why unknown?"),
-        (Status::Accepted, "Why accepted?"),
-    ];
-    for (id, label) in claims.iter().filter_map(|&(status, label)| Some((first(status)?, label))).take(2) {
+    for (status, id) in overview.examples().iter().take(2) {
         // An id is a model's or a user's text, and must not pass for a flag.
         let (before, after) =
             if id.starts_with('-') { (format!("{flags} --"), "") } else { (String::new(), flags) };
-        next(label, format!("groundrules explain{before} {} {logs}{after}", shell_word(id)));
+        next(
+            &format!("Why {status}?"),
+            format!("groundrules explain{before} {} {logs}{after}", shell_word(id)),
+        );
     }
     if overview.has_questions() {
         next("Settle them", format!("groundrules serve {logs}{flags}"));
@@ -44,19 +40,18 @@ pub fn print(
     if saved_to.is_none() {
         next("Every verdict", format!("groundrules eval {logs}{flags} -o verdicts.csv"));
     }
-    print_page(&overview).and_then(|()| print_page(&page))
+    print_page(overview).and_then(|()| print_page(&page))
 }
 
 /// The summary as JSON, with the settings that were used.
-pub fn print_as_json(evaluation: &Evaluation, by: Option<GroupBy>, shared: &Shared) -> Result<(), Failure> {
+pub fn print_as_json(summary: &Summary, shared: &Shared) -> Result<(), Failure> {
     #[derive(Serialize)]
-    struct Printed {
+    struct Printed<'a> {
         #[serde(flatten)]
-        summary: groundrules::Summary,
+        summary: &'a Summary,
         #[serde(skip_serializing_if = "Option::is_none")]
         settings: Option<Settings>,
     }
-    let summary = by.map_or_else(|| evaluation.summary(), |by| evaluation.summary_by(by));
     print_json(&Printed {
         summary,
         settings: Some(shared.settings()?).filter(|settings| used(settings).is_some()),

@@ -29,6 +29,7 @@ mod limits;
 mod log;
 mod outputs;
 mod packs;
+mod parts;
 mod policy;
 mod proposals;
 mod proposed_rule;

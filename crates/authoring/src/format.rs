@@ -5,7 +5,7 @@ use std::path::Path;
 use datalog::check::RuleText;
 use datalog::syntax::{self, RuleFiles, parse_file};
 use deciding::Error;
-use deciding::files::{read_text, write_atomically};
+use deciding::files::{Draft, read_text};
 use deciding::policy::rules_error;
 use words::describe;
 
@@ -43,7 +43,7 @@ pub fn format_file(path: &Path, rewrite: bool) -> Result<Option<usize>, Error> {
         return Ok(None);
     }
     if rewrite {
-        write_atomically(path, |out| out.write_all(formatted.as_bytes()))?;
+        Draft::of(path)?.fill(|out| out.write_all(formatted.as_bytes()))?;
     }
     let same = text.bytes().zip(formatted.bytes()).take_while(|(old, new)| old == new);
     Ok(Some(1 + same.filter(|&(byte, _)| byte == b'\n').count()))

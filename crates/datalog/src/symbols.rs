@@ -92,6 +92,15 @@ impl Symbols {
         }
     }
 
+    /// A frozen clone that shares the texts of a table which is itself shared, and so cannot be frozen.
+    pub fn frozen_above(self: &Arc<Self>) -> Self {
+        let mut layer =
+            Self { first_own: self.early_len(), ..Self::above(Some(Arc::clone(self)), self.hasher.clone()) };
+        self.late.texts.iter().for_each(|(_, text)| _ = layer.intern(text));
+        layer.freeze();
+        layer
+    }
+
     /// The id of `text`, which is stored if it is new.
     pub fn intern(&mut self, text: &str) -> Sym {
         self.intern_hashed(text, self.hash(text))
@@ -180,16 +189,15 @@ impl Symbols {
     /// The text of a symbol from this table.
     #[inline]
     pub fn text(&self, id: Sym) -> &str {
-        match id.index().wrapping_sub(self.first_own) {
-            own if own < self.own.count() => self.own.get(own),
-            _ => self.frozen_or_late_text(id),
+        let mut table = self;
+        while id.index() < table.first_own
+            && let Some(frozen) = &table.frozen
+        {
+            table = frozen;
         }
-    }
-
-    fn frozen_or_late_text(&self, id: Sym) -> &str {
-        match &self.frozen {
-            Some(frozen) if id.index() < self.first_own => frozen.text(id),
-            _ => &self.late.texts[id.index() - self.early_len()],
+        match id.index() - table.first_own {
+            own if own < table.own.count() => table.own.get(own),
+            _ => &table.late.texts[id.index() - table.early_len()],
         }
     }
 
@@ -255,6 +263,21 @@ mod tests {
             }
             assert_eq!(table.find("never"), None);
         }
+    }
+
+    #[test]
+    fn a_layer_keeps_the_ids_of_a_shared_table_that_goes_on_growing() {
+        let mut symbols = Symbols::default();
+        let early = symbols.intern("early");
+        let shared = Arc::new(symbols);
+        let late = shared.intern_shared("late");
+        let layer = shared.frozen_above().clone();
+        let (own, later) = (layer.intern_shared("own"), shared.intern_shared("later"));
+        assert_eq!([early, late, own].map(|id| layer.text(id)), ["early", "late", "own"]);
+        assert_eq!(
+            (layer.find("late"), layer.find("later"), shared.text(later)),
+            (Some(late), None, "later")
+        );
     }
 
     #[test]

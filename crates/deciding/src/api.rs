@@ -3,21 +3,22 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::advice::Noticed;
 use crate::certify::{Draw, Sample};
 use crate::output::Output;
 use crate::review::{Question, Recorded, question, recorded, sheet};
 use crate::verdicts::calls::unmade_calls;
 use crate::verdicts::fail_on;
 use crate::views::explain::{DEFAULT_DEPTH, MOST_DEPTH};
+use crate::views::records::writer::{Kept, RecordWriter};
+use crate::views::tally::Tally;
 use crate::views::{overview, records};
-use crate::{
-    Audit, Error, Evaluation, Explanation, FailOn, GroupBy, Overview, Record, RowFormat, Rows, advice,
-};
+use crate::{Audit, Error, Evaluation, Explanation, FailOn, GroupBy, Overview, Record, RowFormat, Rows};
 
 impl Evaluation {
     /// What a person should hear of, though it stopped nothing.
     pub fn warnings(&self) -> Vec<String> {
-        advice::warnings(self)
+        Noticed::of(self, self.database()).warnings(self.database())
     }
 
     /// The rows of a relation, as `query` prints them.
@@ -50,12 +51,12 @@ impl Evaluation {
     /// # Ok::<(), groundrules::Error>(())
     /// ```
     pub fn failures(&self, on: &[FailOn]) -> Result<Vec<String>, Error> {
-        fail_on::failures(self, on)
+        fail_on::failures(self.database(), &self.summary(), on)
     }
 
     /// What never became a claim, and so has no verdict, in words such as `2 unfinished requests`.
     pub fn losses(&self) -> Vec<String> {
-        fail_on::losses(self)
+        fail_on::losses(self.database())
     }
 
     /// How many calls the rules want that the log has no request for, under any tool's settings.
@@ -75,7 +76,7 @@ impl Evaluation {
     /// # Ok::<(), groundrules::Error>(())
     /// ```
     pub fn overview(&self, by: Option<GroupBy>) -> Overview {
-        overview::overview(self, by)
+        overview::overview(self.database(), &Tally::of(self, by))
     }
 
     /// Explains the claim with this id, or else an atom such as `grounded("r1#0")`.
@@ -144,7 +145,12 @@ impl Evaluation {
     /// # Ok::<(), groundrules::Error>(())
     /// ```
     pub fn save_records(&self, path: &Path) -> Result<(), Error> {
-        records::save_records(self, path)
+        let format = RowFormat::of_file(path)?;
+        Output::made_from(&self.inputs()).save(path, |out| {
+            let mut writer = RecordWriter::new(format, out);
+            writer.add((0..).zip(Kept::all(self)));
+            writer.finish()
+        })
     }
 
     /// Audits the log, perhaps with prompts or models side by side. It fails if there are too many of those.

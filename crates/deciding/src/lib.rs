@@ -11,6 +11,7 @@ mod diagnostic;
 mod error;
 #[doc(hidden)]
 pub mod files;
+mod firsts;
 #[doc(hidden)]
 pub mod import;
 pub mod ledger;
@@ -26,11 +27,14 @@ mod options;
 #[doc(hidden)]
 pub mod output;
 #[doc(hidden)]
+pub mod partition;
+#[doc(hidden)]
 pub mod pattern;
 #[doc(hidden)]
 pub mod policy;
 #[doc(hidden)]
 pub mod records;
+mod relay;
 pub mod review;
 #[doc(hidden)]
 pub mod settings;

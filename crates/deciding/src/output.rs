@@ -10,9 +10,7 @@ use memchr::memmem;
 use words::counted;
 
 use crate::Error;
-use crate::files::{
-    Fault, Json, SavedSheet, Stream, Table, name_and_extension, open_stream, peek, write_atomically,
-};
+use crate::files::{Draft, Fault, Json, SavedSheet, Stream, Table, name_and_extension, open_stream, peek};
 use crate::pattern::pattern;
 
 /// How PDFs, Office files old and new, and pictures begin.
@@ -45,9 +43,13 @@ impl<'a> Output<'a> {
         path: &Path,
         write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
     ) -> Result<(), Error> {
+        self.draft(path)?.fill(write)
+    }
+
+    pub fn draft(&self, path: &Path) -> Result<Draft, Error> {
         match path.is_file().then(|| self.loss(path)).flatten() {
             Some(loss) => Err(Error::input(format!("`{}` {loss}; write to another file", path.display()))),
-            None => write_atomically(path, write),
+            None => Draft::of(path),
         }
     }
 

@@ -127,6 +127,12 @@ fn at_a_glance(text: &str, at: usize, edge: Edge) -> Option<bool> {
     let (left, right) = (&text[..gap], &text[gap + 1..]);
     let no_hyphen = left.ends_with(|c: char| c.is_ascii_alphanumeric() || ".,:".contains(c));
     let spaced = text.as_bytes()[gap].is_ascii_whitespace();
+    let parts_cells = text.as_bytes()[gap] == b'\t'
+        && left.ends_with(|c: char| c.is_ascii_digit())
+        && right.starts_with(|c: char| c.is_ascii_digit());
+    if parts_cells || spaced && left.ends_with(':') {
+        return Some(false);
+    }
     (no_hyphen && (ends_with_ordinary_word(left) || (spaced && starts_with_ordinary_word(right))))
         .then_some(false)
 }
@@ -134,13 +140,13 @@ fn at_a_glance(text: &str, at: usize, edge: Edge) -> Option<bool> {
 fn ends_with_ordinary_word(text: &str) -> bool {
     let length = text.bytes().rev().take_while(u8::is_ascii_alphabetic).count();
     let (before, word) = text.split_at(text.len() - length);
-    length > 0 && (before.is_empty() || before.ends_with(' ')) && !vocabulary::may_be_in_number(word)
+    length > 0 && (before.is_empty() || before.ends_with([' ', '\t'])) && !vocabulary::may_be_in_number(word)
 }
 
 fn starts_with_ordinary_word(text: &str) -> bool {
     let (word, after) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
     !word.is_empty()
-        && (after.is_empty() || after.starts_with([' ', '\n']))
+        && (after.is_empty() || after.starts_with([' ', '\t', '\n']))
         && !vocabulary::may_be_in_number(word)
 }
 

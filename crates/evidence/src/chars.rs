@@ -101,3 +101,17 @@ pub fn rsplit_run(text: &str, class: impl Fn(char) -> bool) -> (&str, &str) {
 pub fn strip_any<'a>(text: &'a str, prefixes: &[&str]) -> Option<&'a str> {
     prefixes.iter().find_map(|prefix| text.strip_prefix(prefix))
 }
+
+/// Gives `read` a word in lower case. Most words are short and ASCII, and need no allocation.
+#[inline]
+pub fn in_lower_case<T>(word: &str, read: impl FnOnce(&str) -> T) -> T {
+    let mut buffer = [0; 32];
+    match buffer.get_mut(..word.len()).filter(|_| word.is_ascii()) {
+        Some(_) if !word.bytes().any(|byte| byte.is_ascii_uppercase()) => read(word),
+        Some(lowered) => {
+            lowered.iter_mut().zip(word.bytes()).for_each(|(to, from)| *to = from.to_ascii_lowercase());
+            read(str::from_utf8(lowered).unwrap_or(word))
+        }
+        None => read(&word.to_lowercase()),
+    }
+}

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use hashbrown::HashMap;
 use jiff::civil::Date;
 
-use super::chars::{digit, is_dash, is_digit, is_letter, rsplit_run, split_run};
+use super::chars::{digit, in_lower_case, is_dash, is_digit, is_letter, rsplit_run, split_run};
 use super::numerals;
 
 /// Each month as a date has it, in the languages that `tests/sight` checks against CLDR.
@@ -218,7 +218,15 @@ fn read_east_asian(text: &str) -> Option<(When, &str)> {
         };
         Some((Field::Year(zero + year), rest.trim_start().strip_prefix('年')?))
     };
-    let (Field::Year(year), rest) = marked(text, &['年', '년']).or_else(in_era)? else { return None };
+    let is_wide = |text: &&str| {
+        !text
+            .trim_start_matches(|c: char| c.is_ascii_digit() || c.is_ascii_whitespace())
+            .starts_with(|c: char| c.is_ascii_graphic())
+    };
+    let (Field::Year(year), rest) = marked(Some(text).filter(is_wide)?, &['年', '년']).or_else(in_era)?
+    else {
+        return None;
+    };
     let (Field::Small(month), rest) = marked(rest, &['月', '월'])? else { return None };
     match marked(rest, &['日', '号', '일']) {
         Some((Field::Small(of_month), rest)) => Some((day(year, month, of_month), rest)),
@@ -280,11 +288,10 @@ fn field(text: &str) -> Option<(Field, &str)> {
     if word.len() < 3 {
         return None;
     }
-    let word = word.to_lowercase();
-    let tens = match &*word {
-        "twenty" => 20,
-        "thirty" => 30,
-        _ => return Some((*NAMED.get(&*word)?, rest)),
+    let tens = match word {
+        _ if word.eq_ignore_ascii_case("twenty") => 20,
+        _ if word.eq_ignore_ascii_case("thirty") => 30,
+        _ => return Some((*in_lower_case(word, |word| NAMED.get(word))?, rest)),
     };
     let (ones, rest) = split_run(rest.strip_prefix(['-', ' '])?, is_letter);
     match NAMED.get(&*ones.to_ascii_lowercase())? {

@@ -1,5 +1,6 @@
 //! Exact numbers of any length, read from digits with the separators of several locales.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use super::chars::{NO_BREAK_SPACE, digit};
@@ -14,28 +15,31 @@ pub struct Decimal {
 }
 
 impl Decimal {
-    fn new(digits: &str, exponent: i64) -> Self {
-        let significant = digits.trim_end_matches('0');
-        let zeros = (digits.len() - significant.len()) as i64;
-        let digits = significant.trim_start_matches('0').to_owned();
+    fn new(mut digits: String, exponent: i64) -> Self {
+        let significant = digits.trim_end_matches('0').len();
+        let zeros = (digits.len() - significant) as i64;
+        digits.truncate(significant);
+        digits.drain(..significant - digits.trim_start_matches('0').len());
         Self { negative: false, digits, exponent: 0 }.times_ten_to(exponent + zeros)
     }
 
     pub fn whole(value: u128) -> Self {
-        Self::new(&value.to_string(), 0)
+        Self::new(value.to_string(), 0)
     }
 
     /// The number that `text` spells, unless it is no number or could be two.
     pub fn parse(text: &str) -> Option<Self> {
-        let text: String = text.chars().map(ascii_form).collect();
+        let is_plain = text.is_ascii() && !text.contains('\n');
+        let text: Cow<str> = if is_plain { text.into() } else { text.chars().map(ascii_form).collect() };
         if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
             let exponent: i32 = exponent.parse().ok()?;
             return Some(Self::parse(mantissa)?.times_ten_to(exponent.into()));
         }
         let (whole, fraction) = split_at_fraction(&text).unwrap_or_else(|| split_at_point(&text));
-        let digits = ungroup(whole)? + fraction;
+        let (separator, mut digits) = (separator(whole)?, String::with_capacity(text.len() + 2));
+        digits.extend(whole.chars().filter(|&c| Some(c) != separator).chain(fraction.chars()));
         let all_digits = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        all_digits.then(|| Self::new(&digits, -(fraction.len() as i64)))
+        all_digits.then(|| Self::new(digits, -(fraction.len() as i64)))
     }
 
     pub fn times_ten_to(self, power: i64) -> Self {
@@ -107,7 +111,8 @@ fn split_at_fraction(text: &str) -> Option<(&str, &str)> {
         ('⅝', "5/8", "625"),
         ('⅞', "7/8", "875"),
     ];
-    FRACTIONS.iter().find_map(|&(glyph, spelt, decimals)| {
+    let may_have_one = !text.is_ascii() || text.as_bytes().contains(&b'/');
+    FRACTIONS.iter().take_while(|_| may_have_one).find_map(|&(glyph, spelt, decimals)| {
         let apart = |whole: &&str| whole.is_empty() || whole.ends_with([' ', '-']);
         let whole = text.strip_suffix(glyph).or_else(|| text.strip_suffix(spelt).filter(apart))?;
         Some((whole.trim_end_matches([' ', '-']), decimals))
@@ -123,17 +128,17 @@ fn split_at_point(text: &str) -> (&str, &str) {
     if groups { (text, "") } else { (whole, fraction) }
 }
 
-/// The digits of a whole part that is grouped in threes, in the Indian way, or not at all.
-fn ungroup(whole: &str) -> Option<String> {
+/// What groups a whole part in threes, or in the Indian way, if anything. `None` where it is no number.
+fn separator(whole: &str) -> Option<Option<char>> {
     // A zero in front makes it a code, such as a postcode, that is not the same without it.
     if whole.len() > 1 && whole.starts_with('0') {
         return None;
     }
     let Some(separator) = whole.chars().find(|c| matches!(c, ',' | '.' | ' ' | '\'')) else {
-        return Some(whole.to_owned());
+        return Some(None);
     };
     let sizes: Vec<usize> = whole.split(separator).map(str::len).collect();
     let [first, middle @ .., 3] = &sizes[..] else { return None };
     let grouped_by = |size| (1..=size).contains(first) && middle.iter().all(|&group| group == size);
-    (grouped_by(3) || (separator == ',' && grouped_by(2))).then(|| whole.replace(separator, ""))
+    (grouped_by(3) || (separator == ',' && grouped_by(2))).then_some(Some(separator))
 }

@@ -24,7 +24,7 @@ pub fn is_word(word: &str) -> bool {
 pub fn scaled(word: &str) -> Option<(i64, &str)> {
     let prefixes =
         [("T", 3), ("t", 3), ("K", 3), ("k", 3), ("M", 6), ("m", 6), ("Md", 9), ("md", 9), ("B", 9)];
-    prefixes.into_iter().find_map(|(prefix, power)| {
+    prefixes.into_iter().take_while(|_| (3..=5).contains(&word.len())).find_map(|(prefix, power)| {
         let currency = word.strip_prefix(prefix)?;
         ((currency.len() == 3 && is_code(currency)) || matches!(currency, "kr" | "€"))
             .then_some((power, currency))

@@ -86,9 +86,16 @@ impl Phrase<'_> {
     }
 }
 
+/// Whether the first word may be one of a number. It turns most away before anything is made of them.
+fn may_go_on(text: &str) -> bool {
+    let (word, rest) = split_run(text, is_letter);
+    let is_link = ["a", "and", "point"].iter().any(|link| word.eq_ignore_ascii_case(link));
+    is_link || rest.starts_with("-\n") || is_known(word)
+}
+
 /// The number in words that `text` starts with.
 pub fn read<'a>(before: &str, text: &'a str) -> Option<WrittenNumber<'a>> {
-    if !text.starts_with(is_letter) {
+    if !text.starts_with(is_letter) || !may_go_on(text) {
         return None;
     }
     let (word, rest) = next_word(text);
@@ -161,6 +168,9 @@ fn decimals(text: &str) -> Option<(String, &str)> {
 
 /// Takes in the scale words that follow digits.
 pub fn scale(number: WrittenNumber) -> WrittenNumber {
+    if !may_go_on(number.rest.trim_start_matches(|c: char| c.is_whitespace() || "+-–".contains(c))) {
+        return number;
+    }
     if let Some((_, rest)) = decimals(number.rest) {
         return WrittenNumber { value: None, rest };
     }

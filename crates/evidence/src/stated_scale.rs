@@ -4,12 +4,24 @@ use crate::chars::is_currency;
 use crate::numerals::Part;
 use crate::{money, vocabulary};
 
-const PLURALS: [(i8, &str); 5] = [
-    (3, "thousands tausenden milliers miles migliaia milhares duizenden duizendtallen"),
-    (5, "lakhs"),
-    (6, "millions miljoenen"),
-    (7, "crores"),
-    (9, "billions miljarden"),
+const PLURALS: [(i8, &[&str]); 5] = [
+    (
+        3,
+        &[
+            "thousands",
+            "tausenden",
+            "milliers",
+            "miles",
+            "migliaia",
+            "milhares",
+            "duizenden",
+            "duizendtallen",
+        ],
+    ),
+    (5, &["lakhs"]),
+    (6, &["millions", "miljoenen"]),
+    (7, &["crores"]),
+    (9, &["billions", "miljarden"]),
 ];
 const EAST_ASIAN: [(i8, &str); 4] = [
     (6, "百万円 百万元 百萬元 백만원"),
@@ -48,9 +60,9 @@ pub fn stated_scales(text: &str) -> Vec<i8> {
         }
         let (currency, bare) = money::split(word);
         let bare = if currency.is_empty() { word.trim_end_matches(is_currency) } else { bare };
-        let has_money = bare.len() < word.len() || is_money(near(-1)) || is_money(near(1));
-        let is_led = lists("in en em x ×", near(-1)) && (!lists("of de di", near(1)) || is_money(near(2)));
-        let plural = PLURALS.iter().find(|(_, list)| lists(list, bare)).map(|(power, _)| *power);
+        let has_money = || bare.len() < word.len() || is_money(near(-1)) || is_money(near(1));
+        let is_led = || lists("in en em x ×", near(-1)) && (!lists("of de di", near(1)) || is_money(near(2)));
+        let plural = || PLURALS.iter().find(|(_, list)| list.iter().any(|it| it.eq_ignore_ascii_case(bare)));
         match (bare.trim_start_matches(['\'', '’']), vocabulary::look_up(bare)) {
             _ if !word.is_ascii()
                 && !word.contains(char::is_numeric)
@@ -62,19 +74,19 @@ pub fn stated_scales(text: &str) -> Vec<i8> {
                 Some(*power)
             }
             _ if let Some((power, _)) = money::scaled(word) => i8::try_from(power).ok(),
-            ("000", _) => (has_money || is_led || bare.len() > 3).then_some(3),
+            ("000", _) => (has_money() || is_led() || bare.len() > 3).then_some(3),
             ("000s" | "000's", _) => Some(3),
             ("1.000" | "1,000" | "1000", _) => {
-                (lists("x ×", near(-1)) || is_led && is_money(near(1))).then_some(3)
+                (lists("x ×", near(-1)) || is_led() && is_money(near(1))).then_some(3)
             }
-            ("k" | "K", _) => (has_money && words.len() < 6).then_some(3),
-            ("m" | "M" | "mm" | "MM", _) => (has_money && words.len() < 6).then_some(6),
+            ("k" | "K", _) => (has_money() && words.len() < 6).then_some(3),
+            ("m" | "M" | "mm" | "MM", _) => (has_money() && words.len() < 6).then_some(6),
             ("miles" | "Miles" | "MILES", _) => (near(-1) == "en").then_some(3),
             (_, Some((Part::Scale(power @ 3..=9), _))) => {
-                (is_led || has_money || words.len() == 1).then_some(power as i8)
+                (is_led() || has_money() || words.len() == 1).then_some(power as i8)
             }
-            _ => plural.filter(|_| {
-                is_led || has_money || words.len() == 1 || lists("of", near(1)) && is_money(near(2))
+            _ => plural().map(|(power, _)| *power).filter(|_| {
+                is_led() || has_money() || words.len() == 1 || lists("of", near(1)) && is_money(near(2))
             }),
         }
     };

@@ -29,7 +29,7 @@ pub fn tidy(text: &str) -> String {
 pub fn around(text: &str, at: usize) -> Option<(Cow<'_, str>, usize)> {
     let (start, end) = (at - in_sight(text[..at].chars().rev()), at + in_sight(text[at..].chars()));
     let window = &text[start..end];
-    if is_tidy(window.as_bytes()) {
+    if is_tidy(window) {
         return Some((window.into(), at - start));
     }
     let mut tidied = String::with_capacity(window.len());
@@ -67,7 +67,7 @@ pub fn window(text: &str, range: Range<usize>) -> Window<'_> {
     let start = range.start - in_sight(text[..range.start].chars().rev());
     let window = &text[start..range.end + in_sight(text[range.end..].chars())];
     let (bytes, mut origins) = (range.start - start..range.end - start, Vec::new());
-    if is_tidy(window.as_bytes()) {
+    if is_tidy(window) {
         return Window { text: window.into(), bytes, start, origins };
     }
     let (mut tidied, mut at) = (String::with_capacity(window.len()), 0);
@@ -81,12 +81,15 @@ pub fn window(text: &str, range: Range<usize>) -> Window<'_> {
     Window { text: tidied.into(), bytes, start, origins }
 }
 
-fn is_tidy(text: &[u8]) -> bool {
-    let is_plain = |byte: &u8| {
-        matches!(byte, b'\t' | b'\n' | b' '..=b'~')
-            && !matches!(byte, b'&' | b'<' | b'*' | b'_' | b'\\' | b'{')
-    };
-    text.iter().all(is_plain) && !text.windows(2).any(|pair| pair[0] <= b' ' && pair[1] <= b' ')
+fn is_tidy(text: &str) -> bool {
+    text.chars().all(|c| is_kept(c) || matches!(c, ' ' | '\t' | '\n'))
+        && !text.as_bytes().windows(2).any(|pair| pair[0] <= b' ' && pair[1] <= b' ')
+}
+
+/// The commonest of the characters that stay as they are, wherever they stand.
+#[inline]
+fn is_kept(c: char) -> bool {
+    matches!(c, '!'..='~' | '£' | 'À'..='ÿ' | '€') && !matches!(c, '&' | '<' | '*' | '_' | '\\' | '{')
 }
 
 fn in_sight(chars: impl Iterator<Item = char>) -> usize {
@@ -112,6 +115,7 @@ fn push_tidied(
         at += size;
         let rest = &text[at..];
         match c {
+            _ if is_kept(c) => tidied.push(c),
             '*' | '_' => {
                 let (run, after) = split_run(&text[at - size..end.max(at)], |c| c == '*' || c == '_');
                 at += run.len().saturating_sub(size);

@@ -1,5 +1,6 @@
 //! Splits tidied text into words, marks, numbers and dates, each with what it says whatever its spelling.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
@@ -32,8 +33,8 @@ pub struct Token {
 pub fn of_value(value: &str) -> Vec<Meaning> {
     let tidied = tidy::tidy(value);
     let value = tidied.trim();
-    let value: String =
-        value.strip_prefix('+').filter(|rest| number::starts_amount(rest)).unwrap_or(value).nfc().collect();
+    let value = value.strip_prefix('+').filter(|rest| number::starts_amount(rest)).unwrap_or(value);
+    let value: Cow<str> = if value.is_ascii() { value.into() } else { value.nfc().collect() };
     // `Python 3.10` is not `Python 3.1`.
     let is_version = |token: &Token| {
         let (word, own) = (

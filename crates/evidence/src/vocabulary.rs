@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
+use super::chars::in_lower_case;
 use super::money;
 use super::numerals::Part;
 
@@ -122,16 +123,7 @@ pub fn look_up(word: &str) -> Option<(Part, Languages)> {
         None if compound(word) => Some((Part::Count(german(word)?), GERMAN)),
         known => known.copied(),
     };
-    match word.len() {
-        ..2 | LONGEST_WORD.. => None,
-        length if word.is_ascii() => {
-            let mut lowered = [0; LONGEST_WORD];
-            lowered[..length].copy_from_slice(word.as_bytes());
-            lowered[..length].make_ascii_lowercase();
-            find(str::from_utf8(&lowered[..length]).ok()?)
-        }
-        _ => find(&word.to_lowercase()),
-    }
+    (2..LONGEST_WORD).contains(&word.len()).then(|| in_lower_case(word, find))?
 }
 
 /// A German number, which is one word up to a million: `zweihundertfünfundzwanzig`.

@@ -60,15 +60,26 @@ pub struct Asker<'a> {
 
 impl<'a> Labelled<'a> {
     pub fn of(structure: &Structure<'a>, vocabulary: &Vocabulary, bytes: Range<usize>) -> Self {
+        Self::with(&structure.labels(bytes.clone()), structure, vocabulary, bytes)
+    }
+
+    /// `written` are the labels of the place.
+    pub fn with(
+        written: &[Label<'a>],
+        structure: &Structure<'a>,
+        vocabulary: &Vocabulary,
+        bytes: Range<usize>,
+    ) -> Self {
         let cell = structure.cell_at(bytes.start).unwrap_or(0);
-        let mut labels = Vec::new();
-        for label in structure.labels(bytes.clone()) {
+        let mut labels = Vec::with_capacity(written.len());
+        for &label in written {
             labels.push((label, vocabulary.lexicon.words(label.words)));
             // "Buyer/Recipient" is two labels.
-            let parts =
-                label.words.split('/').filter(|_| label.words.contains('/') && label.words.len() < 48);
-            let parts = parts.filter(|part| part.len() > 3 && !part.contains(char::is_numeric));
-            labels.extend(parts.map(|part| (label, vocabulary.lexicon.words(part))));
+            if label.words.len() < 48 && label.words.bytes().any(|byte| byte == b'/') {
+                let parts =
+                    label.words.split('/').filter(|part| part.len() > 3 && !part.contains(char::is_numeric));
+                labels.extend(parts.map(|part| (label, vocabulary.lexicon.words(part))));
+            }
         }
         let line = structure.cells().get(cell).map(|cell| &structure.lines()[cell.line]);
         if line.is_some_and(|line| line.role == documents::Role::Furniture && line.page == 1) {

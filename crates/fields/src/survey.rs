@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use documents::{LabelKind, Structure};
+use documents::{Label, LabelKind, Structure};
 use evidence::{
     Place, Shape, Sought, ValueLevel, figures, find_places, find_value, match_value, meaning, shape,
 };
@@ -176,7 +176,7 @@ impl<'a> Survey<'a> {
             .take(MOST_READ)
             .map(|place| (place, asker.naming(&asker.label(place.bytes.clone()))));
         let (place, _) = self.best(record, leaf, named)?;
-        let mut standing = self.standing(record, leaf, place.bytes.clone());
+        let mut standing = self.standing(&asker, leaf, asker.label(place.bytes.clone()));
         let written = &self.structure.text()[place.bytes.clone()];
         let is_code = written.len() >= SHORTEST_CODE
             && written.bytes().all(|byte| byte.is_ascii_digit())
@@ -245,22 +245,25 @@ impl<'a> Survey<'a> {
     }
 
     /// How a quoted value stands to its field, at the place that speaks best for it. `places` are those in each
-    /// occurrence of its quote.
+    /// occurrence of its quote, and `labels` are those of the first.
     pub fn quoted(
         &self,
         record: &Record,
         leaf: &Leaf,
+        labels: &[Label<'a>],
         mut places: impl Iterator<Item = Range<usize>>,
     ) -> Standing {
         let Some(mut place) = places.next().filter(|place| self.structure.cell_at(place.start).is_some())
         else {
             return Standing::default();
         };
-        let mut standing = self.standing(record, leaf, place.clone());
+        let first = Labelled::with(labels, self.structure, self.vocabulary, place.clone());
+        let asker = self.asker(record, leaf, shape(leaf.value));
+        let mut standing = self.standing(&asker, leaf, first);
         let names = |standing: &Standing| standing.label.as_ref().map_or(Names::Nothing, |label| label.names);
         if names(&standing) == Names::Rival || standing.other.is_some() {
             for other in places.take(MOST_READ / 16) {
-                let there = self.standing(record, leaf, other.clone());
+                let there = self.standing(&asker, leaf, asker.label(other.clone()));
                 if (names(&there), there.other.is_none()) > (names(&standing), standing.other.is_none()) {
                     (standing, place) = (there, other);
                 }
@@ -270,18 +273,16 @@ impl<'a> Survey<'a> {
     }
 
     /// The label of a place, and the other values that stand at labels of the field.
-    fn standing(&self, record: &Record, leaf: &Leaf, bytes: Range<usize>) -> Standing {
-        let place = Labelled::of(self.structure, self.vocabulary, bytes);
-        let asker = self.asker(record, leaf, shape(leaf.value));
+    fn standing<'q>(&'q self, asker: &Asker<'q>, leaf: &Leaf, place: Labelled<'q>) -> Standing {
         let naming = asker.naming(&place);
         let mut standing = Standing {
             label: naming.to_label().filter(|label| label.names != Names::Nothing || leaf.is_searched),
             ..Standing::default()
         };
-        let others = self.competitors(&asker, leaf, &place, &naming);
+        let others = self.competitors(asker, leaf, &place, &naming);
         let Some((other, other_naming)) = others.iter().max_by_key(|(_, naming)| naming.closeness) else {
             return Standing {
-                amounts: self.amounts(&asker, naming.names != Names::Rival && leaf.is_searched),
+                amounts: self.amounts(asker, naming.names != Names::Rival && leaf.is_searched),
                 ..standing
             };
         };
@@ -291,8 +292,8 @@ impl<'a> Survey<'a> {
             .filter(|(_, other)| other.closeness + SLACK >= naming.closeness)
             .map(|(slot, _)| &slot.place);
         standing.picked_by =
-            (naming.names == Names::Own).then(|| picker(record, leaf, &place, alike)).flatten();
-        Standing { amounts: self.amounts(&asker, naming.names != Names::Rival), ..standing }
+            (naming.names == Names::Own).then(|| picker(asker.record, leaf, &place, alike)).flatten();
+        Standing { amounts: self.amounts(asker, naming.names != Names::Rival), ..standing }
     }
 
     fn competitors<'q>(

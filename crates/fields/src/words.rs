@@ -11,6 +11,7 @@ pub const MEDIUM: u8 = 2;
 pub const STRONG: u8 = 3;
 /// The last words of a longer text are those nearest to its value.
 const MOST_WORDS: usize = 40;
+const SHORTEST_COMPOUND: usize = 7;
 const LONGEST_COMPOUND: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,10 +156,13 @@ impl Lexicon {
             if let Some(known) = self.known.get(&hash(spelling)) {
                 return known.iter().for_each(|&word| words.push(word));
             }
-            let is_known = self.parts.contains(&hash(stem(spelling)));
-            match (!is_known).then(|| self.split(spelling, 0)).flatten() {
+            let id = hash(stem(spelling));
+            match (spelling.len() >= SHORTEST_COMPOUND && !self.parts.contains(&id))
+                .then(|| self.split(spelling, 0))
+                .flatten()
+            {
                 Some(parts) => parts.into_iter().for_each(|part| self.push(part, &mut words)),
-                None => self.push(spelling, &mut words),
+                None => self.push_stem(id, spelling, &mut words),
             }
         });
         words
@@ -170,12 +174,14 @@ impl Lexicon {
     }
 
     fn push(&self, spelling: &str, words: &mut Words) {
-        let id = hash(stem(spelling));
-        match self
-            .known
-            .get(&hash(spelling))
-            .or_else(|| self.known.get(&id).filter(|known| !known.is_empty()))
-        {
+        match self.known.get(&hash(spelling)) {
+            Some(known) => known.iter().for_each(|&word| words.push(word)),
+            None => self.push_stem(hash(stem(spelling)), spelling, words),
+        }
+    }
+
+    fn push_stem(&self, id: u64, spelling: &str, words: &mut Words) {
+        match self.known.get(&id).filter(|known| !known.is_empty()) {
             Some(known) => known.iter().for_each(|&word| words.push(word)),
             None => {
                 words.push(Word { id, weight: STRONG, is_number: spelling.starts_with(char::is_numeric) })
@@ -186,7 +192,7 @@ impl Lexicon {
     /// The parts of a compound. One may be unknown, and then the other must be long: "candidate" is no date.
     fn split<'w>(&self, word: &'w str, depth: usize) -> Option<SmallVec<[&'w str; 3]>> {
         let is_part = |part: &str| self.parts.contains(&hash(part));
-        if !(7..LONGEST_COMPOUND).contains(&word.len()) || !word.is_ascii() || depth > 2 {
+        if !(SHORTEST_COMPOUND..LONGEST_COMPOUND).contains(&word.len()) || !word.is_ascii() || depth > 2 {
             return None;
         }
         let Some(at) = (3..word.len() - 1)
@@ -213,19 +219,26 @@ impl Lexicon {
 
 /// Calls `take` with each word in lower case and without accents. `dueDate` has two, and so has `Q3`.
 pub fn each_spelling(text: &str, mut take: impl FnMut(&str)) {
-    let (mut spelling, mut last, mut chars) = (String::with_capacity(32), ' ', text.chars().peekable());
-    let mut flush = |spelling: &mut String| {
-        if !spelling.is_empty() {
-            take(spelling);
-            spelling.clear();
-        }
+    let (mut spelling, mut last, mut chars) = (String::new(), ' ', text.chars());
+    let mut flush = |spelling: &mut String, plain: &str| {
+        [spelling.as_str(), plain].into_iter().filter(|word| !word.is_empty()).for_each(&mut take);
+        spelling.clear();
     };
-    while let Some(c) = chars.next() {
+    loop {
+        // Most words are plain letters between spaces, and are taken as they stand.
+        let letters = chars.as_str().bytes().take_while(|byte| last == ' ' && byte.is_ascii_lowercase());
+        let (word, rest) = chars.as_str().split_at(letters.count());
+        if !word.is_empty() && (rest.is_empty() || rest.starts_with(' ')) {
+            flush(&mut spelling, word);
+            chars = rest.get(1..).unwrap_or_default().chars();
+            continue;
+        }
+        let Some(c) = chars.next() else { break };
         let is_hump = c.is_uppercase()
             && (last.is_lowercase()
                 || last.is_uppercase()
                     && spelling.len() > 1
-                    && chars.peek().is_some_and(|next| next.is_lowercase() && *next != 's'));
+                    && chars.clone().next().is_some_and(|next| next.is_lowercase() && next != 's'));
         // `MwSt` and `USt` are one word each.
         let is_hump = is_hump
             && (spelling.len() > 2
@@ -235,7 +248,7 @@ pub fn each_spelling(text: &str, mut take: impl FnMut(&str)) {
             || is_hump
             || c.is_numeric() != last.is_numeric()
         {
-            flush(&mut spelling);
+            flush(&mut spelling, "");
         }
         match c {
             _ if c.is_ascii_alphanumeric() => spelling.push(c.to_ascii_lowercase()),
@@ -244,7 +257,7 @@ pub fn each_spelling(text: &str, mut take: impl FnMut(&str)) {
                 if !(last.is_numeric() || c == '%' && last == ' ' && text.contains(char::is_numeric)) =>
             {
                 spelling.push(c);
-                flush(&mut spelling);
+                flush(&mut spelling, "");
             }
             'ß' => spelling.push_str("ss"),
             _ if c.is_alphanumeric() => {
@@ -254,19 +267,19 @@ pub fn each_spelling(text: &str, mut take: impl FnMut(&str)) {
         }
         last = c;
     }
-    flush(&mut spelling);
+    flush(&mut spelling, "");
 }
 
 /// Without an ending of English, so that `issued` is "issue".
 fn stem(word: &str) -> &str {
-    let cut = |word: &'_ str, endings: &[&str]| {
-        endings
-            .iter()
-            .find(|ending| word.ends_with(**ending) && word.len() >= ending.len() + 3)
-            .map_or(word.len(), |ending| word.len() - ending.len())
+    let bare = match word.as_bytes() {
+        [.., b's', b's'] => word.len(),
+        [_, _, _, .., b'i', b'e', b's'] | [_, _, _, .., b'i', b'n', b'g'] => word.len() - 3,
+        [_, _, _, .., b'e', b'd'] => word.len() - 2,
+        [_, _, _, .., b's'] => word.len() - 1,
+        _ => word.len(),
     };
-    let word = if word.ends_with("ss") { word } else { &word[..cut(word, &["ies", "ing", "ed", "s"])] };
-    &word[..cut(word, &["e", "y"])]
+    &word[..bare - usize::from(matches!(word.as_bytes()[..bare], [_, _, _, .., b'e' | b'y']))]
 }
 
 /// FNV-1a, which gives the same on every machine.

@@ -28,7 +28,8 @@ pub struct Listing {
 /// The kinds of problem that there are, the gravest first.
 pub fn list(evaluation: &Evaluation, summary: &Summary) -> Vec<Listing> {
     let log = evaluation.log();
-    let unfinished: HashSet<Sym> = evaluation.unfinished_requests().map(|request| request.id).collect();
+    let unfinished: HashSet<Sym> =
+        evaluation.database().unfinished_requests().map(|request| request.id).collect();
     let failed =
         log.requests.iter().filter(|request| !matches!(request.outcome, Outcome::Succeeded | Outcome::Empty));
     let (unfinished, retried): (Vec<_>, Vec<_>) =

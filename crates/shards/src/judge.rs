@@ -1,5 +1,7 @@
 //! The last stage: one run of the engine for all subjects of a shard.
 
+use std::collections::BTreeSet;
+
 use deciding::log::{Claim, Log, LogLine, Origin};
 use deciding::verdicts::{MissingValue, with_proposals};
 use deciding::{Error, Evaluation, Policy};
@@ -45,7 +47,7 @@ impl Plan {
 }
 
 /// A request or a source that has its claims in other shards must not pass for one that found nothing.
-fn missing_values(judged: &Evaluation, rows: &[Row]) -> Result<Vec<MissingValue>, Error> {
+fn missing_values(judged: &Evaluation, rows: &[Row]) -> Result<BTreeSet<MissingValue>, Error> {
     let (log, missing) = (judged.log(), judged.missing_values());
     let from_models = log.claims.iter().filter(|claim| claim.origin == Origin::Model);
     let claimed_here: HashSet<&str> = from_models.map(|claim| log.text(claim.request)).collect();

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use deciding::Error;
-use deciding::files::{read_text, write_atomically};
+use deciding::files::{Draft, read_text};
 
 const HEADING: &str = "## ";
 const VERSION_LINE: &str = concat!("version: ", env!("CARGO_PKG_VERSION"));
@@ -48,7 +48,7 @@ impl Snapshot {
     pub fn write(&self, suite: &Path) -> Result<(), Error> {
         let sections: Vec<String> =
             self.sections.iter().map(|(name, text)| format!("{HEADING}{name}\n\n{text}")).collect();
-        write_atomically(&Self::path(suite), |out| {
+        Draft::of(&Self::path(suite))?.fill(|out| {
             let source = "verdicts and proofs, written by `groundrules test --update`";
             let version =
                 if self.is_from_other_version { String::new() } else { format!("{VERSION_LINE}\n") };

@@ -41,8 +41,12 @@ impl Page {
 
     /// The first `most` of some lines, and how many more there are.
     pub fn some(&mut self, indent: usize, lines: impl ExactSizeIterator<Item = String>, most: usize) {
-        let more = lines.len().saturating_sub(most);
-        lines.take(most).for_each(|line| self.text(indent, line));
+        self.some_of(indent, lines.len(), lines.take(most));
+    }
+
+    /// The first lines of `count`, and how many more there are.
+    pub fn some_of(&mut self, indent: usize, count: usize, lines: impl Iterator<Item = String>) {
+        let more = count - lines.map(|line| self.text(indent, line)).count();
         if more > 0 {
             self.line(indent, [paint(DIM, format!("and {more} more"))]);
         }

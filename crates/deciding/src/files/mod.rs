@@ -23,4 +23,4 @@ pub use sheet::{SavedSheet, for_excel, sheet_text};
 pub use stream::{Stream, metered, open_stream, peek};
 pub use table::{Table, TextRows, cell, name_and_extension, read_rows, table_name};
 pub use text::{decode, read_bytes, read_text};
-pub use write::{spreadsheet_safe, unmarked, write_atomically};
+pub use write::{Draft, spreadsheet_safe, unmarked};

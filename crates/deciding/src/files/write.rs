@@ -3,40 +3,63 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
 
 use crate::Error;
-use crate::leftovers::Leftover;
+use crate::leftovers::{Leftover, Listed};
 
-/// Writes a file beside `path` and renames it, so that an existing file stays whole on any failure.
-pub fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
-) -> Result<(), Error> {
-    replace(path, write).map_err(|cause| Error::unwritten(path, &cause))
+/// A file that is written beside its place and renamed, so that an existing one stays whole on any failure.
+pub struct Draft {
+    pub out: BufWriter<File>,
+    path: PathBuf,
+    /// Where it is, and where it goes. A device or a pipe must be written to, and has neither.
+    renaming: Option<(TempPath, PathBuf, Listed)>,
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &File| {
-        let mut out = BufWriter::with_capacity(1 << 16, file);
-        write(&mut out)?;
-        out.flush()
-    };
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        // A device or a pipe must be written to, not replaced.
-        return fill(&File::options().write(true).open(path)?);
+impl Draft {
+    pub fn of(path: &Path) -> Result<Self, Error> {
+        Self::open(path).map_err(|cause| Error::unwritten(path, &cause))
     }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(&target);
-    let create = |draft: &Path| File::create_new(draft);
-    let draft = || tempfile::Builder::new().prefix(".groundrules-").make_in(folder, create);
-    let (draft, _listed) = Leftover::of(draft, |draft| Leftover::Path(draft.path().into()))?;
-    if let Some(found) = existing {
-        draft.as_file().set_permissions(found.permissions())?;
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let draft = |file, renaming| Self {
+            out: BufWriter::with_capacity(1 << 16, file),
+            path: path.into(),
+            renaming,
+        };
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|found| !found.is_file()) {
+            return Ok(draft(File::options().write(true).open(path)?, None));
+        }
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        let create =
+            || tempfile::Builder::new().prefix(".groundrules-").make_in(folder, |it| File::create_new(it));
+        let (file, listed) = Leftover::of(create, |file| Leftover::Path(file.path().into()))?;
+        let (file, place) = file.into_parts();
+        existing.into_iter().try_for_each(|found| file.set_permissions(found.permissions()))?;
+        Ok(draft(file, Some((place, target, listed))))
     }
-    fill(draft.as_file())?;
-    draft.persist(&target).map(drop).map_err(|failure| failure.error)
+
+    /// Puts it in its place, if all was `written`.
+    pub fn keep(mut self, written: io::Result<()>) -> Result<(), Error> {
+        let rename = |(place, target, _listed): (TempPath, _, _)| {
+            place.persist(target).map_err(|failure| failure.error)
+        };
+        let kept =
+            written.and_then(|()| self.out.flush()).and_then(|()| self.renaming.map_or(Ok(()), rename));
+        kept.map_err(|cause| Error::unwritten(&self.path, &cause))
+    }
+
+    pub fn fill(
+        mut self,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let written = write(&mut self.out);
+        self.keep(written)
+    }
 }
 
 /// A cell without the `'` that kept a spreadsheet from taking it for a formula.
@@ -61,8 +84,9 @@ mod tests {
     fn a_failed_write_leaves_the_old_file_and_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("out.csv");
-        write_atomically(&path, |out| out.write_all(b"old")).unwrap();
-        let failed = write_atomically(&path, |out| out.write_all(b"new").and(Err(io::Error::other("full"))));
+        Draft::of(&path).unwrap().fill(|out| out.write_all(b"old")).unwrap();
+        let failed =
+            Draft::of(&path).unwrap().fill(|out| out.write_all(b"new").and(Err(io::Error::other("full"))));
         assert!(failed.is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
@@ -72,7 +96,7 @@ mod tests {
     fn a_new_file_has_ordinary_permissions() {
         let folder = tempfile::tempdir().unwrap();
         let (ours, plain) = (folder.path().join("ours"), folder.path().join("plain"));
-        write_atomically(&ours, |_| Ok(())).unwrap();
+        Draft::of(&ours).unwrap().fill(|_| Ok(())).unwrap();
         fs::write(&plain, "").unwrap();
         assert_eq!(fs::metadata(ours).unwrap().permissions(), fs::metadata(plain).unwrap().permissions());
     }

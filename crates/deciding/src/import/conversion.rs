@@ -10,7 +10,7 @@ use words::counted;
 
 use super::export::export;
 use super::retry::unanswered;
-use crate::log::{Log, Outcome};
+use crate::log::{Log, Outcome, Unreadable};
 use crate::output::Output;
 use crate::{Error, Input, Options};
 
@@ -74,7 +74,10 @@ impl Conversion {
             )));
         }
         let left_out = log.bad_line_messages().map(|line| format!("left out {line}"));
-        let warnings = left_out.chain(log.warnings.iter().cloned()).collect();
+        let warnings = left_out
+            .chain(log.warnings.iter().cloned())
+            .chain(Unreadable::in_log(log).warnings(log))
+            .collect();
         let (bad_lines, inputs) = (log.bad_lines.len(), log.read_files.to_vec());
         Ok(Self { lines: Vec::new(), notes: Vec::new(), warnings, bad_lines, inputs })
     }

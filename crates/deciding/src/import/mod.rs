@@ -14,7 +14,6 @@ mod mapping;
 mod options;
 mod pieces;
 mod read;
-mod relay;
 mod retry;
 mod source_folder;
 mod times;
@@ -24,7 +23,7 @@ pub use conversion::Conversion;
 pub use input::Input;
 pub use options::{Format, ReadOptions};
 pub use pieces::{Piece, Tie, split};
-pub use read::{ReadError, read};
+pub use read::{ReadError, read, read_quoted};
 pub use {calls::Response, calls::TOKEN_FIELDS, formats::read_response, mapping::Shape};
 
 #[cfg(test)]

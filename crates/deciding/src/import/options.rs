@@ -66,6 +66,8 @@ pub struct ReadOptions {
     pub encoding: Option<&'static Encoding>,
     /// Whether to keep each reply whose claims a mapping or an import read, so that an audit can compare them.
     pub keeps_read_replies: bool,
+    /// Whether the texts of a large log wait in a temporary file, for a reader that needs a few at a time.
+    pub spools_texts: bool,
     /// Called with the number of bytes of input just consumed.
     pub progress: Option<Arc<dyn Fn(u64) + Send + Sync>>,
     /// What reads scans.

@@ -14,14 +14,15 @@ use super::formats::{Part, Translator, empty_file, is_own_event};
 use super::input::{Chunk, Input};
 use super::mapping::Mapping;
 use super::options::{Format, ReadOptions};
-use super::relay::{Turn, in_groups, relay};
 use super::source_folder::SourceFolder;
 use super::warnings::Notes;
 use crate::files::{Fault, Json, TableError};
 use crate::limits::BAD_LINES;
 use crate::log::document::{Shelf, read_documents};
 use crate::log::event::Event;
+use crate::log::spool::Spool;
 use crate::log::{BadLine, Collected, Folders, Log, LogLine, resolve};
+use crate::relay::{Turn, in_groups, relay};
 
 /// How many calls, or files of sources, are one job for a thread.
 const GROUP: usize = 128;
@@ -58,17 +59,30 @@ pub struct Gathered {
 
 impl Gathered {
     pub fn into_log(self, options: &ReadOptions) -> Result<Log, ReadError> {
-        let log = resolve(self.events, self.files);
-        read_documents(log.quoted_documents().map(|source| &source.text));
-        let scanned = options.scanner.read_for_claims(&log);
-        scanned.map_err(|error| Fault::from(io::Error::other(error)).in_file("--ocr"))?;
-        Ok(Log { warnings: self.notes.warnings(&log), read_files: self.read_files.into(), ..log })
+        let log = self.into_unread_log();
+        read_quoted(&log, options)?;
+        Ok(log)
+    }
+
+    fn into_unread_log(mut self) -> Log {
+        let unfound_sources = std::mem::take(&mut self.notes.unfound_sources);
+        let log =
+            Log { unfound_sources, read_files: self.read_files.into(), ..resolve(self.events, self.files) };
+        Log { warnings: self.notes.warnings(&log), ..log }
     }
 }
 
-/// Reads all inputs as one log, interning into `symbols`. Bad lines are listed in it and left out.
+/// Reads all inputs as one log, interning into `symbols`. Bad lines are listed in it and left out. Its documents are
+/// left to [`read_quoted`].
 pub fn read(inputs: &[Input], options: &ReadOptions, symbols: Symbols) -> Result<Log, ReadError> {
-    gather::<()>(inputs, options, symbols)?.0.into_log(options)
+    Ok(gather::<()>(inputs, options, symbols)?.0.into_unread_log())
+}
+
+/// Reads the documents that claims name, with OCR where they need it.
+pub fn read_quoted(log: &Log, options: &ReadOptions) -> Result<(), ReadError> {
+    read_documents(log.quoted_documents().map(|source| &source.text));
+    let scanned = options.scanner.read_for_claims(log);
+    Ok(scanned.map_err(|error| Fault::from(io::Error::other(error)).in_file("--ocr"))?)
 }
 
 pub fn gather<K: Kept>(
@@ -93,7 +107,11 @@ pub fn gather<K: Kept>(
         shelf: Shelf::default(),
     };
     let mut state = State {
-        events: Collected::new(symbols, options.keeps_read_replies),
+        events: Collected::new(
+            symbols,
+            options.keeps_read_replies,
+            options.spools_texts.then(Spool::default),
+        ),
         notes: Notes {
             has_reply_mapping: reader.mapping.reply.is_some(),
             knows_documents: reader.folder.is_some() || reader.mapping.source.has_marks(),

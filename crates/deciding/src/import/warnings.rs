@@ -30,8 +30,6 @@ pub struct Notes {
 impl Notes {
     pub fn warnings(self, log: &Log) -> Vec<String> {
         let mut warnings: Vec<_> = of_lines(self.remarks, log)
-            .chain(of_absent_texts(&self.unfound_sources, log))
-            .chain(of_unread_pages(log))
             .chain(of_unquoted_records(log))
             .chain(of_unfit_replies(log, self.has_reply_mapping, self.knows_documents))
             .collect();
@@ -57,30 +55,6 @@ fn of_lines(remarks: BTreeMap<Cow<'static, str>, Vec<LogLine>>, log: &Log) -> im
     })
 }
 
-/// `unfound` are the sources that no file is named after, each with its cause.
-fn of_absent_texts(unfound: &[(String, String)], log: &Log) -> Option<String> {
-    let read =
-        log.sources.iter().filter(|source| source.text.document().is_none()).chain(log.quoted_documents());
-    let recorded = read.filter_map(|source| Some((log.text(source.id), source.text.as_ref().err()?)));
-    let mut absent = recorded.chain(unfound.iter().map(|(id, cause)| (id.as_str(), cause)));
-    let (id, cause) = absent.next()?;
-    let id = excerpt(id);
-    Some(match absent.count() {
-        0 => format!("the text of the source `{id}` is not at hand: {cause}"),
-        more => format!("the texts of {} are not at hand; for `{id}`, {cause}", counted(more + 1, "source")),
-    })
-}
-
-fn of_unread_pages(log: &Log) -> Option<String> {
-    let mut partly_read = log.quoted_documents().filter_map(|source| Some((source, source.text.unread()?)));
-    let (source, unread) = partly_read.next()?;
-    let id = excerpt(log.text(source.id));
-    Some(match partly_read.count() {
-        0 => format!("the source `{id}` was not read in full: {unread}"),
-        more => format!("{} were not read in full; in `{id}`, {unread}", counted(more + 1, "source")),
-    })
-}
-
 fn of_unquoted_records(log: &Log) -> Option<String> {
     let mut leaves = log
         .claims
@@ -94,7 +68,7 @@ fn of_unquoted_records(log: &Log) -> Option<String> {
 
 /// Rows name their sources, but seldom hold them.
 fn of_missing_sources(log: &Log) -> Option<String> {
-    let is_due = log.sources.is_empty() && !log.claims.is_empty();
+    let is_due = log.sources.is_empty() && log.unfound_sources.is_empty() && !log.claims.is_empty();
     is_due
         .then(|| "the log has no sources; `--sources DIR` takes them from files named after their ids".into())
 }

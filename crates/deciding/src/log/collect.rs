@@ -13,6 +13,7 @@ use super::members::Pairs;
 use super::model::*;
 use super::reply::{Item, Reading, Statement};
 use super::source::SourceBody;
+use super::spool::Spool;
 
 /// The receipt field that names each wrapping taken off the reply.
 const UNWRAPPED: &str = "_unwrapped";
@@ -37,6 +38,7 @@ pub struct Collected {
     pub faults: HashMap<Sym, String>,
     /// Whether to keep a reply whose claims came with its receipt.
     keeps_read_replies: bool,
+    spool: Option<Spool>,
     pub digests: Vec<Digest>,
     expecting_claims: HashSet<Sym>,
     with_receipt: HashSet<Sym>,
@@ -60,8 +62,8 @@ pub struct ReadAsClaims {
 }
 
 impl Collected {
-    pub fn new(symbols: Symbols, keeps_read_replies: bool) -> Self {
-        Self { symbols, keeps_read_replies, ..Self::default() }
+    pub fn new(symbols: Symbols, keeps_read_replies: bool, spool: Option<Spool>) -> Self {
+        Self { symbols, keeps_read_replies, spool, ..Self::default() }
     }
 
     /// Makes bad lines of some that gave sources or claims.
@@ -94,6 +96,7 @@ impl Collected {
             Body::Source(SourceBody { id, revision, kind, file, text, content }) => {
                 let [id, revision, kind, file] = self.intern([id, revision, kind, file]);
                 let text = std::mem::replace(text, Text::Plain(Err(String::new())));
+                let text = self.spool.iter_mut().fold(text, |text, spool| spool.put(text));
                 let fields = self.intern_pairs(fields);
                 self.sources.push((
                     *content,

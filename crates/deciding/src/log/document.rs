@@ -13,6 +13,7 @@ use words::describe;
 
 use super::identity::hex_sha256;
 use super::scans::GETTING_OCR;
+use super::spool::Spooled;
 use crate::files::{Json, read_bytes};
 
 /// The text, or why it is not at hand.
@@ -22,6 +23,7 @@ pub type Held = Result<Box<str>, String>;
 #[derive(Clone, Debug)]
 pub enum Text {
     Plain(Held),
+    Spooled(Box<Spooled>),
     Document(Arc<DocumentFile>),
 }
 
@@ -31,6 +33,7 @@ impl Deref for Text {
     fn deref(&self) -> &Held {
         match self {
             Self::Plain(text) => text,
+            Self::Spooled(text) => text.held(),
             Self::Document(document) => &document.content().text,
         }
     }
@@ -39,6 +42,20 @@ impl Deref for Text {
 impl Text {
     pub fn document(&self) -> Option<&Arc<DocumentFile>> {
         if let Self::Document(document) = self { Some(document) } else { None }
+    }
+
+    /// A copy that takes with it all that is read for it, when it is dropped. `shelf` has the other copies.
+    pub fn lent(&self, shelf: &Shelf) -> Self {
+        match self {
+            Self::Spooled(text) => Self::Plain(text.read()),
+            Self::Document(document)
+                if document.content.get().is_none()
+                    && let Some(bytes) = &document.bytes =>
+            {
+                Self::Document(shelf.get(document.sha256.clone(), || bytes.clone()))
+            }
+            held => held.clone(),
+        }
     }
 
     /// Without the hidden text of a document, which may have been planted there for a model to read.
@@ -74,10 +91,10 @@ pub struct DocumentFile {
     recognized: OnceLock<Content>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Bytes {
     File(PathBuf),
-    Given(Vec<u8>),
+    Given(Arc<[u8]>),
 }
 
 #[derive(Debug)]
@@ -131,7 +148,7 @@ impl DocumentFile {
     /// Its bytes, if they are still those that were hashed.
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
         match self.bytes.as_ref().ok_or(io::ErrorKind::NotFound)? {
-            Bytes::Given(bytes) => Ok(bytes.into()),
+            Bytes::Given(bytes) => Ok(bytes[..].into()),
             Bytes::File(file) => match read_bytes(file)? {
                 bytes if hex_sha256(&bytes) == self.sha256 => Ok(bytes.into()),
                 _ => Err(io::Error::other("it has changed since the run began")),

@@ -17,6 +17,8 @@ mod resolve;
 pub mod scans;
 pub mod source;
 mod source_file;
+pub mod spool;
+mod unreadable;
 
 pub use collect::{BESIDE_CLAIMS, Collected};
 pub use members::pairs;
@@ -24,3 +26,4 @@ pub use model::*;
 pub use reply::{find_json, without_thinking};
 pub use resolve::resolve;
 pub use source_file::Folders;
+pub use unreadable::Unreadable;

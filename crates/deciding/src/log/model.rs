@@ -38,6 +38,8 @@ pub struct Log {
     pub bad_items: Vec<BadItem>,
     /// The lines that were left out. Whether they stop the run is the caller's choice.
     pub bad_lines: Vec<BadLine>,
+    /// Each source that is named and has no file in the folder of sources, with the cause.
+    pub unfound_sources: Vec<(String, String)>,
     /// What a person should hear of, though it stops nothing.
     pub warnings: Vec<String>,
     /// Covers the sorted canonical events and the files read.

@@ -1,17 +1,24 @@
 //! Cuts a log into parts that share no id and no subject.
 
-use datalog::symbols::Sym;
+use std::sync::Arc;
+
+use datalog::symbols::{Sym, Symbols};
 use hashbrown::HashMap;
 
-use super::model::Log;
+use super::document::{Shelf, Text};
+use super::model::{Log, Source};
+
+/// In a part's weight, these count as one claim each.
+const TEXT_BYTES: usize = 1024;
+const CLAIMS_PER_DOCUMENT: usize = 16;
 
 /// Positions in the lists of a log, in order.
 #[derive(Default)]
 pub struct Part {
-    sources: Vec<usize>,
-    requests: Vec<usize>,
-    claims: Vec<usize>,
-    bad_items: Vec<usize>,
+    sources: Vec<u32>,
+    pub requests: Vec<u32>,
+    pub claims: Vec<u32>,
+    bad_items: Vec<u32>,
 }
 
 /// The parts of one log.
@@ -52,7 +59,10 @@ impl Parts {
                 [request.retry_of, request.subject].into_iter().filter(is_filled).chain(inputs),
             );
         }
-        for claim in &log.claims {
+        let alike = || {
+            log.claims.chunk_by(|a, b| (a.source, a.subject, a.request) == (b.source, b.subject, b.request))
+        };
+        for claim in alike().map(|run| &run[0]) {
             let around = log.subjects_around(claim).map(|subject| log.symbols.intern_shared(subject));
             // Rules may compare even an empty subject or source.
             links.join(
@@ -60,16 +70,22 @@ impl Parts {
                 around.chain([claim.subject]).chain(Some(claim.request).filter(is_filled)),
             );
         }
+        // What OCR reads of a file for one of its names shows under all of them.
+        let mut files = HashMap::new();
+        for (source, document) in log.sources.iter().filter_map(|it| Some((it.id, it.text.document()?))) {
+            links.join(*files.entry(&document.sha256).or_insert(source), [source].into_iter());
+        }
         let mut parts = HashMap::<Sym, Part>::new();
-        let mut add = |names: &mut dyn Iterator<Item = Sym>, list: fn(&mut Part) -> &mut Vec<usize>| {
-            names
-                .enumerate()
-                .for_each(|(at, name)| list(parts.entry(links.root(name)).or_default()).push(at));
+        let mut add = |runs: &mut dyn Iterator<Item = (Sym, usize)>, list: fn(&mut Part) -> &mut Vec<u32>| {
+            let mut positions = 0..;
+            for (name, length) in runs {
+                list(parts.entry(links.root(name)).or_default()).extend(positions.by_ref().take(length));
+            }
         };
-        add(&mut log.sources.iter().map(|source| source.id), |part| &mut part.sources);
-        add(&mut log.requests.iter().map(|request| request.id), |part| &mut part.requests);
-        add(&mut log.claims.iter().map(|claim| claim.source), |part| &mut part.claims);
-        add(&mut log.bad_items.iter().map(|item| log.symbols.intern_shared(item.request())), |part| {
+        add(&mut log.sources.iter().map(|source| (source.id, 1)), |part| &mut part.sources);
+        add(&mut log.requests.iter().map(|request| (request.id, 1)), |part| &mut part.requests);
+        add(&mut alike().map(|run| (run[0].source, run.len())), |part| &mut part.claims);
+        add(&mut log.bad_items.iter().map(|item| (log.symbols.intern_shared(item.request()), 1)), |part| {
             &mut part.bad_items
         });
         Self { links, parts }
@@ -80,21 +96,89 @@ impl Parts {
         self.links.root(one) == self.links.root(other)
     }
 
-    /// The part of `log` that has this id or subject, without answers.
-    pub fn with(&self, name: Sym, log: &Log) -> Log {
-        fn some<T: Clone>(all: &[T], positions: &[usize]) -> Vec<T> {
-            positions.iter().map(|&at| all[at].clone()).collect()
+    /// The part that has this id or subject.
+    pub fn with(&self, name: Sym) -> Option<&Part> {
+        self.parts.get(&self.links.root(name))
+    }
+
+    /// All parts, put together until each weighs this much. Those whose requests and claims come first do so too.
+    pub fn gathered(&self, weight: usize, log: &Log) -> Vec<Part> {
+        let mut parts = Vec::from_iter(self.parts.values());
+        parts.sort_by_cached_key(|it| {
+            [&it.requests, &it.claims, &it.sources, &it.bad_items].map(|it| it.first().copied())
+        });
+        let (mut groups, mut room) = (Vec::<Part>::new(), 0);
+        for part in parts {
+            if room == 0 {
+                groups.push(Part::default());
+                room = weight;
+            }
+            room = room.saturating_sub(part.weight(log));
+            groups.last_mut().into_iter().for_each(|group| group.add(part));
         }
-        let none = Part::default();
-        let part = self.parts.get(&self.links.root(name)).unwrap_or(&none);
+        groups.iter_mut().flat_map(Part::lists).for_each(|list| list.sort_unstable());
+        groups
+    }
+}
+
+impl Part {
+    pub fn whole(log: &Log) -> Self {
+        let all = |count: usize| Vec::from_iter(0..count as u32);
+        let [sources, requests, claims, bad_items] =
+            [log.sources.len(), log.requests.len(), log.claims.len(), log.bad_items.len()].map(all);
+        Self { sources, requests, claims, bad_items }
+    }
+
+    /// About how much memory it takes to judge, in claims.
+    pub fn weight(&self, log: &Log) -> usize {
+        let of_source = |&at: &u32| match &log.sources[at as usize].text {
+            Text::Plain(text) => text.as_deref().map_or(0, str::len) / TEXT_BYTES,
+            Text::Spooled(text) => text.length / TEXT_BYTES,
+            Text::Document(_) => CLAIMS_PER_DOCUMENT,
+        };
+        self.claims.len() + self.requests.len() + self.sources.iter().map(of_source).sum::<usize>()
+    }
+
+    /// Whether it has all of a part that went into one group or another.
+    pub fn has(&self, other: &Self) -> bool {
+        let lists = [
+            (&self.requests, &other.requests),
+            (&self.claims, &other.claims),
+            (&self.sources, &other.sources),
+        ];
+        lists.into_iter().all(|(own, other)| other.first().is_none_or(|at| own.binary_search(at).is_ok()))
+    }
+
+    /// It as a log without answers. `symbols` must have those of `whole`.
+    pub fn of_log(&self, whole: &Log, symbols: Arc<Symbols>) -> Log {
+        fn some<T>(all: &[T], positions: &[u32], copy: impl Fn(&T) -> T) -> Vec<T> {
+            positions.iter().map(|&at| copy(&all[at as usize])).collect()
+        }
+        let shelf = Shelf::default();
+        let lend = |source: &Source| Source {
+            text: source.text.lent(&shelf),
+            markup: source.markup.clone(),
+            fields: source.fields.clone(),
+            ..*source
+        };
         Log {
-            symbols: log.symbols.clone(),
-            files: log.files.clone(),
-            sources: some(&log.sources, &part.sources),
-            requests: some(&log.requests, &part.requests),
-            claims: some(&log.claims, &part.claims),
-            bad_items: some(&log.bad_items, &part.bad_items),
+            symbols,
+            files: whole.files.clone(),
+            sources: some(&whole.sources, &self.sources, lend),
+            requests: some(&whole.requests, &self.requests, Clone::clone),
+            claims: some(&whole.claims, &self.claims, Clone::clone),
+            bad_items: some(&whole.bad_items, &self.bad_items, Clone::clone),
+            sha256: whole.sha256.clone(),
             ..Log::default()
         }
+    }
+
+    fn add(&mut self, other: &Self) {
+        let others = [&other.sources, &other.requests, &other.claims, &other.bad_items];
+        self.lists().into_iter().zip(others).for_each(|(list, other)| list.extend(other));
+    }
+
+    fn lists(&mut self) -> [&mut Vec<u32>; 4] {
+        [&mut self.sources, &mut self.requests, &mut self.claims, &mut self.bad_items]
     }
 }

@@ -1,7 +1,7 @@
 //! Gives OCR the pages that a claim needs, and no others.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use documents::{Cause, Error, Format, Ocr, PageReader, View};
 use evidence::{Quote, QuoteLevel, Sought, find_places, match_quotes};
@@ -22,6 +22,8 @@ pub struct Scanner {
     /// Called before each page.
     pub progress: Option<Arc<dyn Fn() + Send + Sync>>,
     pub interrupt: Arc<AtomicBool>,
+    /// A page takes all cores and much memory, so the parts of a log take turns.
+    busy: Arc<Mutex<()>>,
 }
 
 /// OCR for some pages of a file.
@@ -55,6 +57,7 @@ impl Scanner {
         if self.ocr.is_none() {
             return Ok(());
         }
+        let _turn = self.busy.lock();
         let open = log.quoted_documents().filter_map(|source| Some((source.id, source.text.document()?)));
         let open = Vec::from_iter(open.filter(|(_, document)| has_more(document)));
         let mut claims: HashMap<_, Vec<&Claim>> = open.iter().map(|(id, _)| (*id, Vec::new())).collect();

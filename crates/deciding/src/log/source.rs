@@ -36,9 +36,7 @@ impl<'a> SourceBody<'a> {
         let Loaded { text, bytes_sha256 } = load(members, file, folders)?;
         let hash = match &text {
             Text::Document(document) => document.sha256.clone(),
-            Text::Plain(text) => {
-                text.as_ref().map_or_else(|_| promised.clone(), |text| hex_sha256(text.as_bytes()))
-            }
+            plain => plain.as_ref().map_or_else(|_| promised.clone(), |text| hex_sha256(text.as_bytes())),
         };
         let (text, hash) =
             match promised.is_empty() || promised == hash || bytes_sha256.as_ref() == Some(&promised) {
@@ -49,8 +47,8 @@ impl<'a> SourceBody<'a> {
         let kind = members.filled("kind")?.unwrap_or("document");
         let held = match &text {
             Text::Document(_) => ["document", &hash],
-            Text::Plain(Ok(_)) => ["text", &hash],
             Text::Plain(Err(cause)) => ["absent", cause],
+            _ => ["text", &hash],
         };
         let data = fields.iter().flat_map(|(name, value)| [&**name, &**value]);
         let content = identity::of_texts(["source", id, &revision, kind].into_iter().chain(held).chain(data));

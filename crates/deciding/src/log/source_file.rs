@@ -91,7 +91,7 @@ impl Folders<'_> {
         if Format::of(&bytes).is_some() {
             let sha256 = hex_sha256(&bytes);
             return Ok(Text::Document(
-                self.shelf.get(sha256, || file.map_or(Bytes::Given(bytes), Bytes::File)),
+                self.shelf.get(sha256, || file.map_or_else(|| Bytes::Given(bytes.into()), Bytes::File)),
             )
             .into());
         }

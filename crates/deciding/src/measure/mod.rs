@@ -76,7 +76,9 @@ pub struct Measured {
     /// By source.
     pages: Vec<OnceLock<Pages>>,
     values: OnceLock<Vec<ValueMatch>>,
-    labels: OnceLock<Vec<labels::Labels>>,
+    /// By claim.
+    labels: OnceLock<Vec<OnceLock<labels::Labels>>>,
+    are_labelled: OnceLock<()>,
     recognized: OnceLock<HashMap<u32, recognized::Recognized>>,
     /// By position.
     settings: OnceLock<Vec<(u32, Arc<settings::Setting>)>>,
@@ -105,6 +107,7 @@ impl Measured {
             pages: log.sources.iter().map(|_| OnceLock::new()).collect(),
             values: OnceLock::new(),
             labels: OnceLock::new(),
+            are_labelled: OnceLock::new(),
             recognized: OnceLock::new(),
             settings: OnceLock::new(),
             misses: Misses::default(),

@@ -74,6 +74,17 @@ impl Search {
         search
     }
 
+    /// For a part of the log that this was made for.
+    pub fn anew(&self) -> Self {
+        let Self { tables, names, date_orders, .. } = self;
+        Self {
+            tables: Arc::clone(tables),
+            names: Arc::clone(names),
+            date_orders: date_orders.clone(),
+            places: OnceLock::new(),
+        }
+    }
+
     pub(super) fn names(&self) -> &Names {
         &self.names
     }

@@ -10,6 +10,7 @@ use fields::{Leaf, Reading, Record, Standing, Survey};
 
 use super::Measured;
 use super::asked::Asked;
+use super::labels::Labels;
 use super::repeats::{in_other_quotes, in_quote};
 use crate::log::{Claim, Source};
 
@@ -81,6 +82,8 @@ impl Measured {
             {
                 let in_view = |bytes: Range<usize>| view.offset(bytes.start)..view.offset(bytes.end);
                 let Some(place) = self.value_bytes(position as usize).map(in_view) else { continue };
+                let labels = structure.labels(place.clone());
+                self.kept_labels(position as usize).get_or_init(|| Labels::of(&labels));
                 let found = Some(self.values()[position as usize]).filter(|found| found.place().is_some());
                 let standing = match hit(position) {
                     Some(hit) => hit.setting.standing.clone(),
@@ -94,7 +97,12 @@ impl Measured {
                             once_with(|| in_quote(leaf.value, first(), text, &quote)).flatten().skip(1);
                         let elsewhere =
                             in_other_quotes(text, place.clone(), (count > 1).then(|| quote.clone()));
-                        survey.quoted(&record, leaf, first().into_iter().chain(beside).chain(elsewhere))
+                        survey.quoted(
+                            &record,
+                            leaf,
+                            &labels,
+                            first().into_iter().chain(beside).chain(elsewhere),
+                        )
                     }
                 };
                 let setting = Setting::of(&survey, &record, leaf, standing, place, found);

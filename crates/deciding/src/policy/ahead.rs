@@ -31,21 +31,22 @@ impl Policy {
         // The memo will own this model, which must not own it in turn.
         tables.memo = Arc::default();
         let mut model = Model::new(program, Arc::new(symbols), Arc::new(tables), limits.clone());
-        model.evaluate(&without_log(&self.program)).ok()?;
+        model.evaluate(&same_for_all(&self.program, false)).ok()?;
         let mut symbols = Arc::unwrap_or_clone(std::mem::take(&mut model.symbols));
         symbols.freeze();
         Some(Ahead { model, symbols })
     }
 }
 
-/// The relations that verdicts depend on, and that depend on neither a log nor an answer.
-fn without_log(program: &Program) -> Vec<RelationId> {
+/// The relations that verdicts depend on, and that depend on no log, or at most on answers that all logs share.
+pub fn same_for_all(program: &Program, share_answers: bool) -> Vec<RelationId> {
     let mut reads_log = vec![false; program.relations.len()];
     for stratum in &program.strata {
         let does = stratum.iter().map(|&id| &program.relations[id]).any(|relation| match relation.kind {
             Kind::Input => relation.is_built_in,
             Kind::Derived => relation.reads.iter().any(|&read| reads_log[read]),
-            Kind::Question | Kind::Answered(_) => true,
+            Kind::Question => relation.is_built_in || !share_answers,
+            Kind::Answered(question) => program.relations[question].is_built_in || !share_answers,
         });
         stratum.iter().for_each(|&id| reads_log[id] = does);
     }

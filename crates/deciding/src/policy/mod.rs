@@ -4,7 +4,7 @@
 //! `proposals` refuse what is declared wrongly, `lint` warns of what may accept too much, and `locality`
 //! proves that a log may be cut by subject. `standard` lists what Rust reads of the packs.
 
-mod ahead;
+pub(crate) mod ahead;
 pub mod calls;
 pub mod dialect;
 mod interning;

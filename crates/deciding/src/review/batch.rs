@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Recorded;
 use crate::log::Claim;
-use crate::log::parts::Parts;
+use crate::log::parts::{Part, Parts};
 use crate::policy::Locality;
 use crate::{Database, Error, Evaluation};
 
@@ -48,6 +48,7 @@ impl Batch {
             return self.judge_all();
         };
         let own = self.corrections.iter().filter(|claim| parts.are_linked(claim.source, source));
-        self.logged.with_log(parts.with(source, log), own.cloned())?.judge()
+        let part = parts.with(source).unwrap_or(&Part::default()).of_log(log, Arc::clone(&log.symbols));
+        self.logged.with_log(part, own.cloned())?.judge()
     }
 }

@@ -1,10 +1,32 @@
-//! The records that stand, and what they lack.
+//! Which attempts stand: the requests that did not finish, the last records, and what those lack.
 
+use datalog::symbols::Sym;
 use hashbrown::HashSet;
 
-use super::Evaluation;
+use super::{Database, Evaluation};
 use crate::log::{Outcome, Request};
 use crate::records::{LeftOut, Tree};
+
+impl Database {
+    /// The requests that nothing retries, and that neither succeeded nor found nothing.
+    #[doc(hidden)]
+    pub fn unfinished_requests(&self) -> impl Iterator<Item = &Request> {
+        let requests = &self.log().requests;
+        let named: HashSet<Sym> = requests.iter().map(|request| request.retry_of).collect();
+        // Walking back from the last attempts leaves out requests that only retry each other.
+        let mut retried = HashSet::new();
+        for mut request in requests.iter().filter(|request| !named.contains(&request.id)) {
+            while let Some(earlier) = self.measured().request(request.retry_of)
+                && retried.insert(earlier.id)
+            {
+                request = earlier;
+            }
+        }
+        requests.iter().filter(move |request| {
+            !matches!(request.outcome, Outcome::Succeeded | Outcome::Empty) && !retried.contains(&request.id)
+        })
+    }
+}
 
 impl Evaluation {
     /// The records, less those that a later attempt at the same subject and sources replaced with a whole one.

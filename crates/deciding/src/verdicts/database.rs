@@ -1,9 +1,10 @@
 //! A policy and a log put together, ready to evaluate any relation.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use datalog::check::{Kind, Program, RelationId};
-use datalog::engine::Model;
+use datalog::engine::{Limits, Model};
 use datalog::symbols::Sym;
 use datalog::value::{MOST_TEXTS, Value};
 use words::{counted, natural_order};
@@ -14,7 +15,7 @@ use super::judges::Judges;
 use super::proposals::{Stages, with_proposals};
 use super::{Evaluation, built_ins};
 use crate::import::{self, Input};
-use crate::log::{Claim, Log, Origin};
+use crate::log::{Claim, Log, Origin, Unreadable};
 use crate::measure::Measured;
 use crate::policy::dialect::{BuiltIn, HEADS};
 use crate::policy::tables::Tables;
@@ -50,6 +51,19 @@ impl Policy {
     /// [`open`](Self::open) without the claims that rules make, and with a chance to change the log first.
     #[doc(hidden)]
     pub fn logged(
+        self,
+        logs: &[Input],
+        options: &Options,
+        ahead: Option<&Model>,
+        edit: impl FnOnce(&mut Log),
+    ) -> Result<Database, Error> {
+        let database = self.unread(logs, options, ahead, edit)?;
+        import::read_quoted(database.log(), &options.read).map_err(Error::input)?;
+        Ok(database)
+    }
+
+    /// [`logged`](Self::logged) with its documents not yet read.
+    pub(crate) fn unread(
         mut self,
         logs: &[Input],
         options: &Options,
@@ -103,6 +117,13 @@ impl Database {
         &self.model.program
     }
 
+    /// The files that were read for it, which no result may replace.
+    #[doc(hidden)]
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let tables = self.host.tables.by_file().map(|(_, file, _)| PathBuf::from(file));
+        self.log().read_files.iter().cloned().chain(tables).collect()
+    }
+
     /// Evaluates `goals` and what they depend on, and nothing else.
     #[doc(hidden)]
     pub fn evaluate(&mut self, goals: &[RelationId]) -> Result<(), Error> {
@@ -151,7 +172,7 @@ impl Database {
     pub(crate) fn with_answers(&self, questions: &[RelationId], edit: impl FnOnce(&mut Answers)) -> Self {
         let logged = self.stages.as_ref().map_or(self, |stages| &stages.logged);
         let mut host = LogHost::clone(&logged.host);
-        edit(&mut host.answers);
+        edit(Arc::make_mut(&mut host.answers));
         let changed = questions.iter().flat_map(|&question| [question, self.program().answered(question)]);
         logged.with_host(host, &Vec::from_iter(changed))
     }
@@ -167,10 +188,19 @@ impl Database {
         with_proposals(self.with_measured(measured))
     }
 
+    /// One of many parts of this log, each with symbols of its own. All that is evaluated so far must be the same for
+    /// all of them.
+    pub(crate) fn of_part(&self, mut log: Log, limits: &Limits) -> Self {
+        log.seat_corrections();
+        let (symbols, mut measured) = (Arc::clone(&log.symbols), Measured::new(log));
+        measured.search = Arc::new(self.measured().search.anew());
+        let host = Arc::new(self.host.over(measured));
+        Self { model: self.model.continued(symbols, host.clone(), limits.clone()), host, stages: None }
+    }
+
     /// The same rules, tables and answers over other claims.
     pub(super) fn with_measured(&self, measured: Measured) -> Self {
-        let mut host = LogHost::clone(&self.host);
-        host.measured = Arc::new(measured);
+        let host = self.host.over(measured);
         let from_log: Vec<RelationId> =
             (0..host.built_ins.len()).filter(|&id| host.built_ins[id].is_some()).collect();
         self.with_host(host, &from_log)
@@ -237,10 +267,16 @@ impl Database {
 
     /// What a person should hear of about the log and the tables, though it stopped nothing.
     pub fn warnings(&self) -> Vec<String> {
+        self.warnings_with(&Unreadable::in_log(self.log()))
+    }
+
+    pub(crate) fn warnings_with(&self, unreadable: &Unreadable) -> Vec<String> {
         let log = self.log();
         let left_out = log.bad_line_messages().map(|line| format!("left out {line}"));
         left_out
-            .chain(log.warnings.iter().chain(&self.host.tables.warnings).cloned())
+            .chain(log.warnings.iter().cloned())
+            .chain(unreadable.warnings(log))
+            .chain(self.host.tables.warnings.iter().cloned())
             .chain(self.unfilled_inputs())
             .collect()
     }

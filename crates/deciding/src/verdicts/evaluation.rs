@@ -1,12 +1,11 @@
 //! A log that has been judged.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use datalog::check::RelationId;
 use datalog::engine::Need;
-use datalog::symbols::Sym;
-use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::needs::ClaimNeeds;
@@ -16,7 +15,7 @@ use super::stand_ins::StandIns;
 use super::status::{Status, statuses};
 use super::{Database, GroupBy, MissingValue, Summary, Verdict};
 use crate::Error;
-use crate::log::{Log, Outcome, Request};
+use crate::log::Log;
 use crate::measure::FEW_CLAIMS;
 use crate::policy::Standard;
 use crate::policy::dialect::{HOLD, REFUSE};
@@ -108,11 +107,9 @@ impl Evaluation {
         self.database.log()
     }
 
-    /// The files that were read for it, which no result may replace.
     #[doc(hidden)]
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let tables = self.database().host.tables.by_file().map(|(_, file, _)| PathBuf::from(file));
-        self.log().read_files.iter().cloned().chain(tables).collect()
+        self.database.inputs()
     }
 
     /// Of the claim with this id, or of the one that stands at this path.
@@ -130,7 +127,8 @@ impl Evaluation {
     #[doc(hidden)]
     pub fn verdict_maker<'a>(&'a self) -> impl Fn(usize) -> Verdict<'a> + Sync {
         let measured = self.database.measured();
-        _ = (measured.labels(), measured.recognized(), self.all_needs(), self.all_remarks());
+        measured.label_all();
+        _ = (measured.recognized(), self.all_needs(), self.all_remarks());
         if self.log().sources.iter().any(|source| source.is_current == Some(false)) {
             measured.stale_quotes();
         }
@@ -167,37 +165,16 @@ impl Evaluation {
         }
     }
 
-    /// The requests that nothing retries, and that neither succeeded nor found nothing.
+    /// The required values that no accepted claim gives.
     #[doc(hidden)]
-    pub fn unfinished_requests(&self) -> impl Iterator<Item = &Request> {
-        let requests = &self.log().requests;
-        let named: HashSet<Sym> = requests.iter().map(|request| request.retry_of).collect();
-        // Walking back from the last attempts leaves out requests that only retry each other.
-        let mut retried = HashSet::new();
-        for mut request in requests.iter().filter(|request| !named.contains(&request.id)) {
-            while let Some(earlier) = self.database.measured().request(request.retry_of)
-                && retried.insert(earlier.id)
-            {
-                request = earlier;
-            }
-        }
-        requests.iter().filter(move |request| {
-            !matches!(request.outcome, Outcome::Succeeded | Outcome::Empty) && !retried.contains(&request.id)
-        })
-    }
-
-    /// The required values that no accepted claim gives, sorted.
-    #[doc(hidden)]
-    pub fn missing_values(&self) -> Vec<MissingValue> {
+    pub fn missing_values(&self) -> BTreeSet<MissingValue> {
         let Some(table) = self.missing_value.map(|id| self.database.model.table(id)) else {
-            return Vec::new();
+            return BTreeSet::new();
         };
         let cell = |row: usize, column: usize| self.log().text(table.row(row)[column].symbol()).to_owned();
         let missing =
             |row: usize| MissingValue { subject: cell(row, 0), property: cell(row, 1), cause: cell(row, 2) };
-        let mut rows: Vec<MissingValue> = (0..table.len()).map(missing).collect();
-        rows.sort_unstable();
-        rows
+        (0..table.len()).map(missing).collect()
     }
 
     fn all_needs(&self) -> &[(usize, Box<[Need]>)] {

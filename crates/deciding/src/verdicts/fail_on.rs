@@ -2,9 +2,9 @@
 
 use words::counted;
 
-use super::{Evaluation, Status};
+use super::calls::unmade_calls;
+use super::{Database, Summary};
 use crate::Error;
-use crate::log::Origin;
 use crate::policy::Standard;
 
 /// What `eval --fail-on` can stop on. An advisory never counts.
@@ -19,44 +19,41 @@ pub enum FailOn {
     Missing,
 }
 
-pub fn failures(evaluation: &Evaluation, on: &[FailOn]) -> Result<Vec<String>, Error> {
-    if on.contains(&FailOn::Missing) && Standard::MissingValue.find(evaluation.database().program()).is_none()
-    {
+pub fn failures(database: &Database, summary: &Summary, on: &[FailOn]) -> Result<Vec<String>, Error> {
+    if on.contains(&FailOn::Missing) && Standard::MissingValue.find(database.program()).is_none() {
         return Err(Error::input(
             "the rules lack the `missing_value` of `std.grounded`, so no value can be found missing",
         ));
     }
-    let mut causes: Vec<String> = on.iter().flat_map(|&gate| causes(evaluation, gate)).collect();
+    let mut causes: Vec<String> = on.iter().flat_map(|&gate| causes(database, summary, gate)).collect();
     if on.contains(&FailOn::Unknown) {
-        causes.extend(some(evaluation.pending_calls()?, "pending call"));
+        causes.extend(some(unmade_calls(database)?, "pending call"));
     }
     Ok(causes)
 }
 
-pub fn losses(evaluation: &Evaluation) -> Vec<String> {
-    let unfinished = some(evaluation.unfinished_requests().count(), "unfinished request");
-    unfinished.into_iter().chain(some(evaluation.log().bad_items.len(), "bad item")).collect()
+pub fn losses(database: &Database) -> Vec<String> {
+    let unfinished = some(database.unfinished_requests().count(), "unfinished request");
+    unfinished.into_iter().chain(some(database.log().bad_items.len(), "bad item")).collect()
 }
 
-fn causes(evaluation: &Evaluation, gate: FailOn) -> Vec<String> {
-    let log = evaluation.log();
-    let claims = |status: Status| {
-        let counts =
-            |&at: &usize| evaluation.status(at) == status && log.claims[at].origin != Origin::Advisory;
-        some((0..log.claims.len()).filter(counts).count(), &format!("{status} claim"))
-    };
-    let has_logged_claims = log.claims.len() > evaluation.database().measured().proposed.rows.len();
+fn causes(database: &Database, summary: &Summary, gate: FailOn) -> Vec<String> {
+    let (log, all, advisories) = (database.log(), summary.counts.claims, summary.advisories);
+    let has_logged_claims = log.claims.len() > database.measured().proposed.rows.len();
     match gate {
-        FailOn::Refused => claims(Status::Refused).into_iter().collect(),
+        FailOn::Refused => some(all.refused - advisories.refused, "refused claim").into_iter().collect(),
         FailOn::Missing => {
-            let values = some(evaluation.missing_values().len(), "missing value");
-            let rows = some(evaluation.left_out().count(), "row").map(|rows| rows + " left out");
+            let values = some(summary.missing_values.len(), "missing value");
+            let rows = some(summary.left_out, "row").map(|rows| rows + " left out");
             values.into_iter().chain(rows).collect()
         }
         FailOn::Unknown if !has_logged_claims && log.requests.is_empty() => {
             vec!["a log with neither claims nor requests".to_owned()]
         }
-        FailOn::Unknown => claims(Status::Unknown).into_iter().chain(evaluation.losses()).collect(),
+        FailOn::Unknown => some(all.unknown - advisories.unknown, "unknown claim")
+            .into_iter()
+            .chain(losses(database))
+            .collect(),
     }
 }
 

@@ -26,7 +26,7 @@ const NO_CLAIM: &str = "no_such_claim";
 pub struct LogHost {
     pub measured: Arc<Measured>,
     pub tables: Tables,
-    pub answers: Answers,
+    pub answers: Arc<Answers>,
     pub judges: Arc<Judges>,
     /// By relation.
     pub built_ins: Vec<Option<BuiltIn>>,
@@ -49,7 +49,7 @@ impl LogHost {
         let symbols = &measured.log.symbols;
         Self {
             tables,
-            answers,
+            answers: Arc::new(answers),
             judges: Arc::new(judges),
             built_ins: BuiltIn::by_relation(program),
             outcomes: spelled::<Outcome>(symbols),
@@ -58,6 +58,11 @@ impl LogHost {
             no_and_yes: ["no", "yes"].map(|word| Value::text(word, symbols)),
             measured: Arc::new(measured),
         }
+    }
+
+    /// The same tables and answers beside another log.
+    pub fn over(&self, measured: Measured) -> Self {
+        Self { measured: Arc::new(measured), ..self.clone() }
     }
 }
 

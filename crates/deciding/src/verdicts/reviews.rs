@@ -1,7 +1,6 @@
 //! What the standard policy says of people's answers, beyond the verdicts.
 
 use datalog::symbols::Sym;
-use words::{counted, listed, shortened};
 
 use super::Database;
 use crate::Error;
@@ -15,7 +14,7 @@ pub struct Reviews {
     /// Each claim that was upheld on appeal, with each person who upheld it.
     upheld: Vec<(usize, Sym)>,
     /// The reasons in `appealable` that no appeal can lift.
-    never_appealed: Vec<Sym>,
+    pub never_appealed: Vec<Sym>,
 }
 
 impl Reviews {
@@ -40,30 +39,5 @@ impl Reviews {
     /// Each person who upheld a claim, with that claim.
     pub fn upheld(&self) -> &[(usize, Sym)] {
         &self.upheld
-    }
-
-    pub fn warnings(&self, log: &Log) -> impl Iterator<Item = String> {
-        let listed_in_vain = self.never_appealed.iter().map(|&reason| log.text(reason)).min().map(|reason| {
-            format!(
-                "`appealable` lists `{}`, which is no refusal that a near miss can have",
-                shortened(reason, 60)
-            )
-        });
-        self.rivals_warning(log).into_iter().chain(listed_in_vain)
-    }
-
-    fn rivals_warning(&self, log: &Log) -> Option<String> {
-        let approved = || self.approved_rivals.iter().map(|&position| &log.claims[position]);
-        let first = approved().next()?;
-        let rivals =
-            approved().filter(|claim| (claim.subject, claim.property) == (first.subject, first.property));
-        let shown = |text| shortened(log.text(text), 60);
-        Some(format!(
-            "rival values were approved in {}, such as {} for the {} of {}, so none is accepted; `ask` asks again",
-            counted(self.approved_rivals.len(), "claim"),
-            listed(rivals.take(3).map(|claim| shown(claim.value))),
-            shown(first.property),
-            shown(first.subject),
-        ))
     }
 }

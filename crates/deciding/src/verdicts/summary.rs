@@ -1,10 +1,11 @@
 //! Counts an evaluation's claims and requests, as a whole or by group.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use datalog::symbols::Sym;
 use serde::Serialize;
 use strum::{EnumString, IntoStaticStr, VariantArray};
+use words::natural_order;
 
 use super::remarks::advice;
 use super::{Evaluation, Need, Status};
@@ -31,15 +32,18 @@ pub struct Summary {
     /// How many requests do not record a `model`, a `prompt` or a `time`.
     pub requests_lacking: BTreeMap<String, usize>,
     /// The required values that no accepted claim gives.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     #[doc(hidden)]
-    pub missing_values: Vec<MissingValue>,
+    pub missing_values: BTreeSet<MissingValue>,
     /// For each row that a table lacks, how many refused or unknown claims it may settle.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) would_settle: BTreeMap<String, usize>,
-    /// For each of those, the position of such a claim.
+    /// For each of those, the id of the first such claim.
     #[serde(skip)]
-    pub(crate) examples: BTreeMap<String, usize>,
+    pub(crate) examples: BTreeMap<String, String>,
+    /// They are among the claims, but stop no pipeline.
+    #[serde(skip)]
+    pub(super) advisories: ClaimCounts,
     /// The rows and fields that documents have, and their records lack.
     #[serde(skip_serializing_if = "is_zero")]
     pub left_out: usize,
@@ -114,12 +118,19 @@ impl Summary {
         let (requests, requests_lacking) = count_requests(log);
         let mut counts = Counts { requests, ..Counts::default() };
         (0..log.claims.len()).for_each(|position| counts.add_claim(evaluation, position));
+        let mut advisories = Counts::default();
+        let positions = (0..log.claims.len()).filter(|&at| log.claims[at].origin == Origin::Advisory);
+        positions.for_each(|position| advisories.add_claim(evaluation, position));
         let has_others = counts.claims.accepted < counts.claims.total();
         let hints = if has_others { would_settle(evaluation) } else { BTreeMap::new() };
         let measured = database.measured();
         Self {
             would_settle: hints.iter().map(|(row, &(count, _))| (row.clone(), count)).collect(),
-            examples: hints.into_iter().map(|(row, (_, first))| (row, first)).collect(),
+            examples: hints
+                .into_iter()
+                .map(|(row, (_, first))| (row, log.text(log.claims[first].id).into()))
+                .collect(),
+            advisories: advisories.claims,
             left_out: evaluation.left_out().count(),
             wrong_pages: (0..log.claims.len()).filter(|&at| measured.wrong_page(at).is_some()).count(),
             counts,
@@ -133,6 +144,25 @@ impl Summary {
             by: by.map(|by| by.split(evaluation)),
         }
     }
+
+    /// Takes in another part of the same log.
+    pub(crate) fn add(&mut self, part: Self) {
+        self.counts.add(part.counts);
+        self.advisories.add(part.advisories);
+        self.bad_items += part.bad_items;
+        self.left_out += part.left_out;
+        self.wrong_pages += part.wrong_pages;
+        add_counts(&mut self.requests_lacking, part.requests_lacking);
+        add_counts(&mut self.would_settle, part.would_settle);
+        for (row, claim) in part.examples {
+            let first = self.examples.entry(row).or_insert_with(|| claim.clone());
+            *first = std::cmp::min_by(claim, std::mem::take(first), |a, b| natural_order(a, b));
+        }
+        self.missing_values.extend(part.missing_values);
+        for (groups, others) in self.by.iter_mut().zip(part.by) {
+            others.into_iter().for_each(|(group, counts)| groups.entry(group).or_default().add(counts));
+        }
+    }
 }
 
 impl ClaimCounts {
@@ -140,9 +170,25 @@ impl ClaimCounts {
     pub fn total(&self) -> usize {
         self.accepted + self.refused + self.unknown
     }
+
+    fn add(&mut self, other: Self) {
+        self.accepted += other.accepted;
+        self.refused += other.refused;
+        self.unknown += other.unknown;
+    }
 }
 
 impl Counts {
+    fn add(&mut self, Self { claims, reasons, holds, needs, requests, origins, upheld_by }: Self) {
+        self.claims.add(claims);
+        add_counts(&mut self.reasons, reasons);
+        add_counts(&mut self.holds, holds);
+        add_counts(&mut self.needs, needs);
+        add_counts(&mut self.requests, requests);
+        add_counts(&mut self.origins, origins);
+        add_counts(&mut self.upheld_by, upheld_by);
+    }
+
     fn add_claim(&mut self, evaluation: &Evaluation, position: usize) {
         match evaluation.status(position) {
             Status::Accepted => self.claims.accepted += 1,
@@ -220,7 +266,7 @@ impl GroupBy {
 fn would_settle(evaluation: &Evaluation) -> BTreeMap<String, (usize, usize)> {
     let mut rows = BTreeMap::new();
     for (claim, own) in advice(evaluation.database(), Standard::WouldSettle) {
-        let position = evaluation.database().measured().position(claim).unwrap_or_default();
+        let Some(position) = evaluation.database().measured().position(claim) else { continue };
         for row in own.into_iter().flatten() {
             let (count, first) = rows.entry(row).or_insert((0, position));
             (*count, *first) = (*count + 1, position.min(*first));
@@ -260,6 +306,10 @@ fn tally(counts: &mut BTreeMap<String, usize>, name: &str) {
         Some(count) => *count += 1,
         None => _ = counts.insert(name.to_owned(), 1),
     }
+}
+
+fn add_counts(counts: &mut BTreeMap<String, usize>, others: BTreeMap<String, usize>) {
+    others.into_iter().for_each(|(name, count)| *counts.entry(name).or_default() += count);
 }
 
 fn is_zero(count: &usize) -> bool {

@@ -224,7 +224,7 @@ impl<'a> Match<'a> {
             page: bytes.as_ref().and_then(|bytes| measured.page(claim, bytes.start)),
             wrong_page: measured.wrong_page(position),
             area: bytes.and_then(|bytes| measured.box_of(position, bytes)),
-            labels: measured.labels()[position].iter().map(|(_, words)| &**words).collect(),
+            labels: measured.labels(position).map(|(_, words)| words).collect(),
             passed_over: passed_over.unwrap_or_default(),
             hidden: sighting.is_some_and(|sighting| sighting.is_hidden),
         }

@@ -1,14 +1,14 @@
 //! A summary for a person: the counts, and what went wrong.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use words::page::{DIM, Page, STRONG, paint};
 use words::{counted, natural_order, percent, shortened};
 
-use super::records::summary::write_records;
+use super::tally::Tally;
 use crate::verdicts::MissingValue;
-use crate::{Counts, Evaluation, GroupBy, Status, Summary};
+use crate::{Counts, Database, Status, Summary};
 
 /// Of a longer list, the rest is counted.
 const MOST_EXAMPLES: usize = 5;
@@ -18,19 +18,20 @@ const MOST_LABELS: usize = 20;
 pub struct Overview {
     page: Page,
     has_questions: bool,
+    examples: Vec<(Status, String)>,
 }
 
-pub fn overview(evaluation: &Evaluation, by: Option<GroupBy>) -> Overview {
-    let (summary, mut page) = (Summary::of(evaluation, by), Page::default());
+pub fn overview(database: &Database, tally: &Tally) -> Overview {
+    let (summary, mut page) = (&tally.summary, Page::default());
     write_claims(&mut page, &summary.counts);
     write_appeals(&mut page, &summary.counts);
     if summary.wrong_pages > 0 {
         page.text(2, format!("{} with a wrong page number", counted(summary.wrong_pages, "claim")));
     }
-    write_hints(&mut page, evaluation, &summary);
-    write_records(&mut page, evaluation);
-    write_requests(&mut page, evaluation, &summary);
-    write_bad_input(&mut page, evaluation);
+    write_hints(&mut page, database, summary);
+    tally.records.write(&mut page);
+    write_requests(&mut page, database, summary);
+    write_bad_input(&mut page, database);
     write_missing_values(&mut page, &summary.missing_values);
     summary.by.iter().for_each(|groups| write_groups(&mut page, groups));
     page.blank();
@@ -40,17 +41,30 @@ pub fn overview(evaluation: &Evaluation, by: Option<GroupBy>) -> Overview {
             r#"No `permits` table was given, so any source may establish anything: permits("*", "*")."#,
         );
     }
-    let program = evaluation.database().program();
+    let program = database.program();
     let is_answerable =
         |name: &String| program.find(name).is_some_and(|id| !program.relations[id].is_built_in);
-    let is_asked_again = !evaluation.reviews.approved_rivals.is_empty();
-    Overview { page, has_questions: is_asked_again || summary.counts.needs.keys().any(is_answerable) }
+    Overview {
+        page,
+        has_questions: tally.has_approved_rivals || summary.counts.needs.keys().any(is_answerable),
+        examples: tally
+            .claims
+            .iter()
+            .filter_map(|(status, ids)| Some((*status, ids.first()?.0.into())))
+            .collect(),
+    }
 }
 
 impl Overview {
     /// Whether a person's answer could settle a claim.
     pub fn has_questions(&self) -> bool {
         self.has_questions
+    }
+
+    /// The id of the first claim with each status, the gravest first.
+    #[doc(hidden)]
+    pub fn examples(&self) -> &[(Status, String)] {
+        &self.examples
     }
 }
 
@@ -91,19 +105,19 @@ fn write_claims(page: &mut Page, counts: &Counts) {
 }
 
 /// One claim alone is more likely wrong than a sign of how its source is written.
-fn write_hints(page: &mut Page, evaluation: &Evaluation, summary: &Summary) {
+fn write_hints(page: &mut Page, database: &Database, summary: &Summary) {
     let (log, mut hints) =
-        (evaluation.log(), Vec::from_iter(summary.would_settle.iter().filter(|hint| *hint.1 > 1)));
+        (database.log(), Vec::from_iter(summary.would_settle.iter().filter(|hint| *hint.1 > 1)));
     hints.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
     let Some(width) = hints.first().map(|(_, count)| count.to_string().len()) else { return };
     page.blank();
     heading(page, "If it is true of your sources, a row in a table may settle this many".to_owned());
-    let lines = hints.iter().map(|&(row, count)| {
-        let claim = &log.claims[summary.examples[row]];
+    let lines = hints.iter().take(MOST_LABELS).filter_map(|&(row, count)| {
+        let claim = &log.claims[database.position(&summary.examples[row])?];
         let [value, source] = [claim.value, claim.source].map(|text| shortened(log.text(text), 40));
-        format!("{count:>width$} {}.  // such as {value} in {source}", shortened(row, 200))
+        Some(format!("{count:>width$} {}.  // such as {value} in {source}", shortened(row, 200)))
     });
-    page.some(2, lines, MOST_LABELS);
+    page.some_of(2, hints.len(), lines);
 }
 
 fn write_appeals(page: &mut Page, counts: &Counts) {
@@ -125,15 +139,15 @@ fn write_labels(page: &mut Page, indent: usize, prefix: &str, counts: &BTreeMap<
     page.some(indent, lines, MOST_LABELS);
 }
 
-fn write_requests(page: &mut Page, evaluation: &Evaluation, summary: &Summary) {
-    let log = evaluation.log();
+fn write_requests(page: &mut Page, database: &Database, summary: &Summary) {
+    let log = database.log();
     if log.requests.is_empty() {
         return;
     }
     page.blank();
     heading(page, counted(log.requests.len(), "request"));
     write_labels(page, 2, "", &summary.counts.requests);
-    let unfinished: Vec<_> = evaluation.unfinished_requests().collect();
+    let unfinished: Vec<_> = database.unfinished_requests().collect();
     if !unfinished.is_empty() {
         page.blank();
         heading(page, counted(unfinished.len(), "unfinished request"));
@@ -149,8 +163,8 @@ fn write_requests(page: &mut Page, evaluation: &Evaluation, summary: &Summary) {
     page.some(2, lines, MOST_EXAMPLES);
 }
 
-fn write_bad_input(page: &mut Page, evaluation: &Evaluation) {
-    let log = evaluation.log();
+fn write_bad_input(page: &mut Page, database: &Database) {
+    let log = database.log();
     if !log.bad_items.is_empty() {
         page.blank();
         heading(page, counted(log.bad_items.len(), "bad item"));
@@ -172,7 +186,7 @@ fn write_bad_input(page: &mut Page, evaluation: &Evaluation) {
     }
 }
 
-fn write_missing_values(page: &mut Page, missing: &[MissingValue]) {
+fn write_missing_values(page: &mut Page, missing: &BTreeSet<MissingValue>) {
     if !missing.is_empty() {
         page.blank();
         heading(page, format!("{} missing", counted(missing.len(), "required value")));

@@ -2,6 +2,10 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+use smallvec::SmallVec;
 
 use super::{Cell, Element, Line, Role, Ruler, Structure, union};
 use crate::map::{Bytes, StatedCell, overlapping, range, touching};
@@ -14,6 +18,9 @@ struct Piece {
     extent: [i32; 2],
     rows: u32,
 }
+
+/// Those of a line. Prose has one.
+type Pieces = SmallVec<[Piece; 4]>;
 
 pub fn cut<'a>(view: &'a View, map: &'a Map) -> Structure<'a> {
     let text = view.text();
@@ -94,7 +101,7 @@ pub fn cut<'a>(view: &'a View, map: &'a Map) -> Structure<'a> {
 
 /// A paragraph may be indented by a tab too.
 fn has_tab_stops(line: &str) -> bool {
-    line.trim().contains('\t') || line.trim().len() < 24 && line.contains('\t')
+    memchr::memchr(b'\t', line.as_bytes()).is_some() && (line.trim().len() < 24 || line.trim().contains('\t'))
 }
 
 /// A float is furniture as well, but a long one.
@@ -112,7 +119,7 @@ fn elements<'a>(named: impl Iterator<Item = (Range<usize>, &'a str)>) -> Vec<Ele
     elements
 }
 
-fn at_tabs(text: &str, line: Range<usize>) -> Vec<Piece> {
+fn at_tabs(text: &str, line: Range<usize>) -> Pieces {
     let mut start = line.start;
     let piece = |(words, stop): (&str, i32)| {
         start += words.len() + 1;
@@ -122,9 +129,9 @@ fn at_tabs(text: &str, line: Range<usize>) -> Vec<Piece> {
 }
 
 /// Three spaces part two cells. So do two, but after a sentence or before a small word.
-fn at_spaces(text: &str, line: Range<usize>) -> Vec<Piece> {
+fn at_spaces(text: &str, line: Range<usize>) -> Pieces {
     let own = &text[line.clone()];
-    let (mut pieces, mut start, mut column) = (Vec::new(), own.len() - own.trim_start().len(), 0);
+    let (mut pieces, mut start, mut column) = (Pieces::new(), own.len() - own.trim_start().len(), 0);
     let mut counted = 0;
     let mut add = |bytes: Range<usize>| {
         let left = column + own[counted..bytes.start].chars().count();
@@ -132,7 +139,8 @@ fn at_spaces(text: &str, line: Range<usize>) -> Vec<Piece> {
         let extent = [left, column].map(|column| column.min(1 << 20) as i32);
         pieces.push(Piece { bytes: line.start + bytes.start..line.start + bytes.end, extent, rows: 1 });
     };
-    for gap in memchr::memmem::find_iter(own.as_bytes(), b"  ") {
+    static TWO_SPACES: LazyLock<Finder> = LazyLock::new(|| Finder::new("  "));
+    for gap in TWO_SPACES.find_iter(own.as_bytes()) {
         if gap < start {
             continue;
         }
@@ -184,7 +192,7 @@ fn sides(area: [i32; 4]) -> [i32; 4] {
 }
 
 /// Adds the line, if it has anything but colons and frames. A sign in a cell of its own joins its figure.
-fn add(structure: &mut Structure, mut line: Line, pieces: Vec<Piece>) -> bool {
+fn add(structure: &mut Structure, mut line: Line, pieces: Pieces) -> bool {
     let (text, first) = (structure.text, structure.cells.len());
     for Piece { mut bytes, extent, rows } in pieces {
         let last = structure.cells[first..].last_mut();

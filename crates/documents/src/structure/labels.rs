@@ -57,7 +57,7 @@ impl<'a> Structure<'a> {
     /// The labels of a place, the nearest first.
     pub fn labels(&self, place: Range<usize>) -> Vec<Label<'a>> {
         let Some(cell) = self.cell_at(place.start) else { return Vec::new() };
-        let mut labels = Vec::new();
+        let mut labels = Vec::with_capacity(4);
         let mut add = |kind: LabelKind, words: &'a str| {
             let words = words.trim_matches(|c: char| {
                 c.is_whitespace() || !c.is_ascii_alphanumeric() && ":：=.,;_*|([-–—$£€¥".contains(c)
@@ -141,7 +141,7 @@ impl<'a> Structure<'a> {
             is_open
                 && is_alone(earlier)
                 && is_alone(cell)
-                && gap.matches('\n').count() == 1
+                && gap.bytes().filter(|&byte| byte == b'\n').count() == 1
                 && self.elements.is_empty()
         };
         self.cells[cell.checked_sub(1).filter(wraps).unwrap_or(cell)].bytes.start
@@ -158,20 +158,17 @@ impl<'a> Structure<'a> {
         }
         let role = [", as ", " (the ", " (“", " (\""].iter().find_map(|link| after.strip_prefix(link));
         let after = role.unwrap_or(after);
-        let words = after
-            .split(|c: char| c.is_numeric() || matches!(c, ',' | ';' | '.' | ':' | '(' | ')'))
-            .next()
-            .unwrap_or_default();
+        let plain = after.bytes().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b' ').count();
+        let stop =
+            after[plain..].find(|c: char| c.is_numeric() || matches!(c, ',' | ';' | '.' | ':' | '(' | ')'));
+        let words = &after[..stop.map_or(after.len(), |stop| plain + stop)];
         // They are the label of the next value.
         if after[words.len()..].starts_with(':') {
             return (LabelKind::After, "");
         }
         let (kind, count) = if role.is_some() { (LabelKind::Pair, 4) } else { (LabelKind::After, 2) };
-        let end = words
-            .match_indices(' ')
-            .filter(|&(at, _)| at > 0)
-            .nth(count - 1)
-            .map_or(words.len(), |(at, _)| at);
+        let end =
+            (1..words.len()).filter(|&at| words.as_bytes()[at] == b' ').nth(count - 1).unwrap_or(words.len());
         (kind, words[..end].trim_matches(['"', '“', '”']))
     }
 
@@ -256,8 +253,12 @@ impl<'a> Structure<'a> {
 
 /// What follows the last full stop, semicolon, comma or figure. A share, as in `Tax 19% `, belongs to its label.
 fn last_clause(text: &str) -> &str {
-    let mut words = text.split_inclusive(char::is_whitespace).rev().peekable();
-    let mut length = 0;
+    // Words of plain letters end no clause.
+    let plain =
+        text.bytes().rev().take_while(|byte| byte.is_ascii_alphabetic() || matches!(byte, b' ' | b'\n'));
+    let plain = &text.as_bytes()[text.len() - plain.count()..];
+    let mut length = plain.iter().position(u8::is_ascii_whitespace).map_or(0, |gap| plain.len() - gap - 1);
+    let mut words = text[..text.len() - length].split_inclusive(char::is_whitespace).rev().peekable();
     while let Some(word) = words.next() {
         let bare = word.trim_end();
         let is_spaced = bare.len() < word.len();

@@ -259,5 +259,5 @@ fn is_figure(words: &str) -> bool {
 
 /// Whether a cell is too long for a label or a heading.
 fn is_sentence(words: &str) -> bool {
-    words.len() > 160 || words.len() > 40 && words.bytes().filter(|&byte| byte == b' ').count() >= 9
+    words.len() > 160 || words.len() > 40 && memchr::memchr_iter(b' ', words.as_bytes()).count() >= 9
 }

@@ -32,6 +32,10 @@ pub enum Shape {
 
 /// `50 mg` is a number, and `B-50` is words.
 pub fn shape(value: &str) -> Shape {
+    let is_plain = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b" .,-".contains(&byte));
+    if is_plain && !value.split([' ', '.', ',', '-']).any(vocabulary::is_known) {
+        return Shape::Words;
+    }
     let (value, meanings) = (value.trim(), tokens::of_value(value));
     let is_day = |(_, order): &(_, _)| {
         date::read_in(*order, value).is_some_and(|(_, rest)| rest.is_empty())

@@ -66,8 +66,9 @@ impl Joiner<'_> {
             let file = document.and_then(|document| document.file.as_ref()).filter(|_| !is_in_folder);
             let revision =
                 file.map(|file| &**file).or(text.map(String::as_bytes)).map(hex_sha256).unwrap_or_default();
-            let read = file
-                .map(|file| Text::Document(self.shelf.get(revision.clone(), || Bytes::Given(file.to_vec()))));
+            let read = file.map(|file| {
+                Text::Document(self.shelf.get(revision.clone(), || Bytes::Given(file[..].into())))
+            });
             // Which of several pictures a claim is drawn from shows only once they are read. A failure shows later.
             if let Some(document) =
                 read.as_ref().and_then(Text::document).filter(|_| asked.documents.len() > 1)

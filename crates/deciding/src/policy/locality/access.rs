@@ -14,7 +14,7 @@ pub const REQUEST: Own = 4;
 pub const SOURCE: Own = 8;
 /// A request that is on record, and so not the empty text that many events have for one.
 pub const MADE: Own = 16;
-/// The subject that a rule makes a claim about.
+/// The subject that a rule makes a claim about, or finds a value missing of.
 pub const NAMED: Own = 32;
 
 pub type Columns = &'static [(&'static str, Own)];
@@ -43,11 +43,14 @@ impl Cut {
                 (&[("id", CLAIM), ("subject", SUBJECT), ("request", MADE), ("source", SOURCE)], OF_CLAIM)
             }
             ("request", Self::BySubject) => (&[("id", REQUEST), ("subject", NAMED)], &[("id", REQUEST)]),
-            ("request", Self::ByLinks) => {
-                (&[("id", REQUEST), ("retry_of", MADE)], &[("id", REQUEST | MADE), ("retry_of", REQUEST)])
-            }
+            ("request", Self::ByLinks) => (
+                &[("id", REQUEST), ("retry_of", MADE), ("subject", NAMED)],
+                &[("id", REQUEST | MADE), ("retry_of", REQUEST)],
+            ),
             ("shown", Self::BySubject) => (&[("request", REQUEST), ("source", NAMED)], OF_SHOWN),
-            ("shown", Self::ByLinks) => (OF_SHOWN, OF_SHOWN),
+            ("shown", Self::ByLinks) => {
+                (&[("request", REQUEST | MADE), ("source", SOURCE | NAMED)], OF_SHOWN)
+            }
             ("bad_item", Self::ByLinks) => (&[("request", MADE)], &[]),
             // A record is in one part with all of its elements.
             ("leaf", _) => {

@@ -20,7 +20,7 @@ use super::dialect::HEADS;
 use super::proposals::{claim_columns, proposers};
 use super::{Policy, Standard};
 use crate::Error;
-use access::{CLAIM, Cut, NAMED, REQUEST, SOURCE, SUBJECT, own_of};
+use access::{CLAIM, Columns, Cut, MADE, NAMED, REQUEST, SOURCE, SUBJECT, own_of};
 use prover::{Demand, Prover, Read};
 
 /// The proof's result: what each part must be given.
@@ -59,6 +59,24 @@ impl Locality {
             calls(program).into_iter().map(|call| Demand { is_whole: false, ..Demand::all(program, call) });
         let mut prover = Prover::new(program, Cut::ByLinks, verdicts(program).chain(wanted));
         prover.check_reads().ok().filter(|_| proposers(program).next().is_none())
+    }
+
+    /// Whether parts by links also say all else that `eval` tells as the whole log would. Calls that are wanted can
+    /// only be counted in the whole.
+    pub fn holds_for_all_told(program: &Program) -> bool {
+        const OF_CLAIM: Columns = &[("claim", CLAIM)];
+        let told: [(_, Columns); _] = [
+            (Standard::ApprovedWithRival, OF_CLAIM),
+            (Standard::FeedbackLine, &[("request", REQUEST | MADE)]),
+            (Standard::MissingValue, &[("subject", SUBJECT | NAMED)]),
+            (Standard::Remark, OF_CLAIM),
+            (Standard::Upheld, OF_CLAIM),
+            (Standard::WouldSettle, OF_CLAIM),
+        ];
+        let told = told.into_iter().filter_map(|(it, own)| Some(Demand::of(program, it.find(program)?, own)));
+        calls(program).is_empty()
+            && proposers(program).next().is_none()
+            && Prover::new(program, Cut::ByLinks, verdicts(program).chain(told)).check_reads().is_ok()
     }
 
     /// A claim that a rule makes is judged in its subject's shard, which must have its source and its request.
@@ -126,6 +144,13 @@ fn refusal(span: Span, message: String) -> Diagnostic {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_packs_that_only_judge_tell_all_by_parts() {
+        for pack in ["std.grounded", "std.cautious", "std.verbatim"] {
+            assert!(Locality::holds_for_all_told(&Policy::load(pack).unwrap().program), "{pack}");
+        }
+    }
 
     #[test]
     fn the_packs_that_call_can_be_cut_by_links() {

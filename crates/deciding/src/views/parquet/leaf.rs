@@ -58,6 +58,16 @@ impl Leaf {
         self.repetition = 0;
     }
 
+    /// Adds the values of later rows.
+    pub fn append(&mut self, other: &Self) {
+        self.ends.extend(other.ends.iter().map(|end| self.texts.len() + end));
+        self.texts.extend(&other.texts);
+        self.numbers.extend(&other.numbers);
+        self.truths.extend(&other.truths);
+        self.definitions.extend(&other.definitions);
+        self.repetitions.extend(&other.repetitions);
+    }
+
     fn close_value(&mut self) {
         self.definitions.push(self.depth);
         self.repetitions.push(self.repetition);

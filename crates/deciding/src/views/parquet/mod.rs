@@ -14,40 +14,76 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 use rayon::prelude::*;
 
-use crate::{Evaluation, Verdict};
+use crate::Verdict;
 use leaf::Leaf;
 use schema::{LEAVES, SCHEMA};
 
 /// Fixed, so that the bytes do not depend on the number of threads.
 const ROWS_PER_GROUP: usize = 1 << 16;
 
-/// Writes a row for each claim. Threads encode a column each.
-pub fn write_parquet(evaluation: &Evaluation, out: &mut (dyn Write + Send)) -> io::Result<()> {
-    write(evaluation, out).map_err(|error| match error {
-        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |cause| *cause),
-        other => io::Error::other(other),
-    })
+/// Some rows, column by column.
+pub struct Columns {
+    rows: usize,
+    leaves: Vec<Leaf>,
 }
 
-fn write(evaluation: &Evaluation, out: &mut (dyn Write + Send)) -> Result<()> {
-    let properties = WriterProperties::builder().set_compression(Compression::ZSTD(ZstdLevel::default()));
-    let properties = Arc::new(properties.build());
-    let mut file = SerializedFileWriter::new(out, Arc::new(parse_message_type(SCHEMA)?), properties.clone())?;
-    let columns = file.schema_descr().columns().to_vec();
-    let (verdict, count) = (evaluation.verdict_maker(), evaluation.claim_count());
-    for start in (0..count).step_by(ROWS_PER_GROUP) {
-        let verdicts: Vec<Verdict> =
-            (start..count.min(start + ROWS_PER_GROUP)).into_par_iter().map(&verdict).collect();
-        let chunks = columns.par_iter().zip(LEAVES).map(|(column, fill)| {
-            let mut leaf = Leaf::default();
-            verdicts.iter().for_each(|verdict| fill(&mut leaf, verdict));
-            leaf.encode(column, &properties)
-        });
-        let mut group = file.next_row_group()?;
-        for (bytes, closed) in chunks.collect::<Result<Vec<_>>>()? {
-            group.append_column(&bytes, closed)?;
+pub struct ParquetFile<'a> {
+    file: SerializedFileWriter<&'a mut (dyn Write + Send)>,
+    /// The rows of the next group.
+    waiting: Vec<Columns>,
+    waiting_rows: usize,
+}
+
+impl Columns {
+    pub fn of<'a>(verdicts: impl ExactSizeIterator<Item = Verdict<'a>>) -> Self {
+        let mut columns =
+            Self { rows: verdicts.len(), leaves: LEAVES.iter().map(|_| Leaf::default()).collect() };
+        for verdict in verdicts {
+            columns.leaves.iter_mut().zip(LEAVES).for_each(|(leaf, fill)| fill(leaf, &verdict));
         }
-        group.close()?;
+        columns
     }
-    file.close().map(drop)
+}
+
+impl<'a> ParquetFile<'a> {
+    pub fn new(out: &'a mut (dyn Write + Send)) -> io::Result<Self> {
+        let properties = WriterProperties::builder().set_compression(Compression::ZSTD(ZstdLevel::default()));
+        let file = parse_message_type(SCHEMA).and_then(|schema| {
+            SerializedFileWriter::new(out, Arc::new(schema), Arc::new(properties.build()))
+        });
+        Ok(Self { file: file.map_err(io_error)?, waiting: Vec::new(), waiting_rows: 0 })
+    }
+
+    pub fn add(&mut self, columns: Columns) -> io::Result<()> {
+        self.waiting_rows += columns.rows;
+        self.waiting.push(columns);
+        if self.waiting_rows < ROWS_PER_GROUP { Ok(()) } else { self.write_group().map_err(io_error) }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        let rest = if self.waiting_rows == 0 { Ok(()) } else { self.write_group() };
+        rest.and_then(|()| self.file.close()).map(drop).map_err(io_error)
+    }
+
+    /// Threads encode a column each.
+    fn write_group(&mut self) -> Result<()> {
+        let (runs, properties) = (std::mem::take(&mut self.waiting), self.file.properties());
+        let chunks = self.file.schema_descr().columns().par_iter().enumerate().map(|(number, column)| {
+            let mut leaf = Leaf::default();
+            runs.iter().for_each(|run| leaf.append(&run.leaves[number]));
+            leaf.encode(column, properties)
+        });
+        let chunks = chunks.collect::<Result<Vec<_>>>()?;
+        let mut group = self.file.next_row_group()?;
+        chunks.into_iter().try_for_each(|(bytes, closed)| group.append_column(&bytes, closed))?;
+        self.waiting_rows = 0;
+        group.close().map(drop)
+    }
+}
+
+fn io_error(error: ParquetError) -> io::Error {
+    match error {
+        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |cause| *cause),
+        other => io::Error::other(other),
+    }
 }

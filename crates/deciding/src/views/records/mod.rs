@@ -1,17 +1,14 @@
 //! Gives each record back in its own shape, with only what was accepted.
 
 pub mod summary;
-
-use std::path::Path;
+pub mod writer;
 
 use datalog::symbols::Sym;
 use hashbrown::HashMap;
 
 use crate::log::{Claim, Log, Origin, Request};
-use crate::output::Output;
-use crate::records::write::{write_csv, write_line};
 use crate::records::{Fate, Record};
-use crate::{Error, Evaluation, RowFormat, Status};
+use crate::{Evaluation, Status};
 
 pub fn records(evaluation: &Evaluation) -> impl Iterator<Item = Record<'_>> {
     let (log, mut leaves) = (evaluation.log(), HashMap::<Sym, Vec<(&Claim, Fate)>>::new());
@@ -40,17 +37,6 @@ pub fn records(evaluation: &Evaluation) -> impl Iterator<Item = Record<'_>> {
             ..Record::default()
         };
         tree.sifted(leaves.into_iter().map(|(leaf, fate)| (log.text(leaf.path), fate)).collect(), record)
-    })
-}
-
-pub fn save_records(evaluation: &Evaluation, path: &Path) -> Result<(), Error> {
-    let format = RowFormat::of_file(path)?;
-    Output::made_from(&evaluation.inputs()).save(path, |out| match format {
-        RowFormat::Jsonl => evaluation.records().try_for_each(|record| write_line(&record, out)),
-        RowFormat::Json => write_line(&Vec::from_iter(evaluation.records()), out),
-        RowFormat::Csv => write_csv(&Vec::from_iter(evaluation.records()), out),
-        #[cfg(feature = "parquet")]
-        RowFormat::Parquet => crate::records::parquet::write(&Vec::from_iter(evaluation.records()), out),
     })
 }
 

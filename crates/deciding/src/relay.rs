@@ -1,8 +1,7 @@
 //! Runs jobs on all threads, while each gets one turn at a shared state, in the jobs' order.
 
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-
-use rayon::iter::{ParallelBridge, ParallelIterator};
 
 /// A job's one turn at the state. A job that drops its turn ends the relay.
 pub struct Turn<'s, S> {
@@ -23,7 +22,7 @@ impl<S> Turn<'_, S> {
 
 /// Calls `work` for each job, until one gives `None`. A single job starts no thread.
 ///
-/// `work` must not use rayon itself: its thread could pick up a later job, and wait for its own turn.
+/// The threads are not rayon's: one of those could pick up a later job in passing, and wait for its own turn.
 pub fn relay<'s, J: Send, S: Send>(
     jobs: impl Iterator<Item = J> + Send,
     state: &'s mut S,
@@ -35,13 +34,14 @@ pub fn relay<'s, J: Send, S: Send>(
         let (to, next) = sync_channel(1);
         (job, Turn { from: std::mem::replace(&mut latest, next), to })
     });
-    let run = |(job, turn)| work(job, turn);
-    match (turns.next(), turns.next()) {
-        (Some(first), Some(second)) => {
-            [first, second].into_iter().chain(turns).par_bridge().try_for_each(run)
-        }
-        (only, _) => only.and_then(run),
-    };
+    let ahead = Vec::from_iter(turns.by_ref().take(rayon::current_num_threads()));
+    let (threads, turns) = (ahead.len(), Mutex::new(ahead.into_iter().chain(turns)));
+    let next = || turns.lock().ok()?.next();
+    let run = || std::iter::from_fn(next).try_for_each(|(job, turn)| work(job, turn));
+    std::thread::scope(|scope| {
+        (1..threads).for_each(|_| _ = scope.spawn(run));
+        run();
+    });
 }
 
 /// Jobs of up to `size` items each.

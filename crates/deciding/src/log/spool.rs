@@ -1,0 +1,68 @@
+//! Keeps the texts of a large log in a temporary file until their claims are judged.
+//!
+//! The file has no name, so no other user can open it, and it is gone when the process ends in any way.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use words::describe;
+
+use super::document::{Held, Text};
+use crate::limits::MIB;
+
+/// So much stays in memory, and so does each text that is too short to be worth a call to the system.
+const KEPT_BYTES: usize = 16 * MIB;
+const SHORT_TEXT: usize = 512;
+
+#[derive(Default)]
+pub struct Spool {
+    seen_bytes: usize,
+    file: OnceLock<Option<Arc<Mutex<File>>>>,
+}
+
+/// A text in the file.
+#[derive(Clone, Debug)]
+pub struct Spooled {
+    file: Arc<Mutex<File>>,
+    start: u64,
+    pub length: usize,
+    /// For a reader that borrows it.
+    held: OnceLock<Held>,
+}
+
+impl Spool {
+    /// A text for which the disk has no room stays in memory.
+    pub fn put(&mut self, text: Text) -> Text {
+        let Text::Plain(Ok(plain)) = &text else { return text };
+        self.seen_bytes += plain.len();
+        let is_due = self.seen_bytes > KEPT_BYTES && plain.len() > SHORT_TEXT;
+        is_due.then(|| self.write(plain)).flatten().map_or(text, |it| Text::Spooled(Box::new(it)))
+    }
+
+    fn write(&self, text: &str) -> Option<Spooled> {
+        let shared = self.file.get_or_init(|| Some(Arc::new(tempfile::tempfile().ok()?.into()))).as_ref()?;
+        let mut file = shared.lock().ok()?;
+        let start = file.seek(SeekFrom::End(0)).ok()?;
+        file.write_all(text.as_bytes()).ok()?;
+        Some(Spooled { file: Arc::clone(shared), start, length: text.len(), held: OnceLock::new() })
+    }
+}
+
+impl Spooled {
+    pub fn held(&self) -> &Held {
+        self.held.get_or_init(|| self.read())
+    }
+
+    pub fn read(&self) -> Held {
+        let text = self.bytes().and_then(|bytes| String::from_utf8(bytes).map_err(io::Error::other));
+        text.map(Into::into).map_err(|error| format!("cannot read its temporary file: {}", describe(&error)))
+    }
+
+    fn bytes(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.length];
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.start))?;
+        file.read_exact(&mut bytes).map(|()| bytes)
+    }
+}

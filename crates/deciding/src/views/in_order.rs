@@ -1,0 +1,28 @@
+//! Puts the rows of a log's parts back in the order of the whole.
+
+use std::collections::BTreeMap;
+
+/// Holds each run of rows until all before it have come.
+pub struct InOrder<T> {
+    next: usize,
+    /// By its first position, with its length.
+    waiting: BTreeMap<usize, (usize, T)>,
+}
+
+impl<T> Default for InOrder<T> {
+    fn default() -> Self {
+        Self { next: 0, waiting: BTreeMap::new() }
+    }
+}
+
+impl<T> InOrder<T> {
+    /// Gives the runs that are due now.
+    pub fn add(&mut self, start: usize, length: usize, run: T) -> impl Iterator<Item = T> {
+        self.waiting.insert(start, (length, run));
+        std::iter::from_fn(|| {
+            let (length, run) = self.waiting.remove(&self.next)?;
+            self.next += length;
+            Some(run)
+        })
+    }
+}

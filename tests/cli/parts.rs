@@ -1,0 +1,143 @@
+//! `eval` judges a large log a part at a time. The library judges it whole, and the two must agree to the byte.
+
+use std::fs;
+
+use groundrules::{Evaluation, GroupBy, Input, Options, Policy};
+use serde_json::{Value, json};
+
+use crate::support::{Project, lines};
+
+const INVOICES: usize = 40;
+/// A text that nobody quotes makes a part heavy at little cost. All of them together go past what stays in memory.
+const ANNEX_BYTES: usize = 450_000;
+
+fn invoice(number: usize) -> String {
+    let terms = "Goods remain ours until they are paid for. ".repeat(15);
+    format!(
+        "Seller: Birch Tools Ltd\n\nItem\tAmount\nSaw\t{number}1.00\nAxe\t{number}2.00\nAwl\t{number}3.00\n\n\
+         Sales tax\t7.{number:02}\nTotal due\t{number}90.00\n\n{terms}"
+    )
+}
+
+/// Ids run against the lines, and retries, rivals and answers tie far ends of the log together.
+fn events() -> Vec<Value> {
+    let annexes = (0..INVOICES)
+        .map(|n| json!({"type": "source", "id": format!("annex{n}"), "text": "a".repeat(ANNEX_BYTES)}));
+    let mut events = Vec::from_iter(annexes);
+    for n in (0..INVOICES).map(|n| n * 17 % INVOICES) {
+        let (source, request, subject) = (format!("doc{n}"), format!("r{n}"), format!("deal{}", n % 37));
+        let claim = |property, value: String, quote: String| json!({"property": property, "value": value, "quote": quote, "source": source});
+        let reply = json!([
+            claim("total", format!("{n}90.00"), format!("Total due\t{n}90.00")),
+            claim("tax", format!("{n}1.00"), format!("Saw\t{n}1.00")),
+            claim("colour", "red".into(), "painted red".into()),
+            if n % 9 == 0 {
+                json!(7)
+            } else {
+                claim("seller", "Birch Tools Ltd".into(), "Birch Tools Ltd".into())
+            },
+        ]);
+        let inputs = json!([{"source": source}, {"source": format!("annex{n}")}]);
+        let status = if n % 7 == 3 { "failed" } else { "succeeded" };
+        events.extend([
+            json!({"type": "source", "id": source, "revision": "1", "text": invoice(n)}),
+            json!({"type": "request", "id": request, "subject": subject, "model": n % 2, "inputs": inputs}),
+            json!({"type": "receipt", "request": request, "status": status, "reply": reply}),
+        ]);
+    }
+    let key = json!({"subject": "deal5", "property": "total", "value": "590.00", "quote": "Total due\t590.00",
+        "source": "doc5", "revision": "1"});
+    events.extend([
+        json!({"type": "request", "id": "zz", "subject": "deal3", "retry_of": "r3"}),
+        json!({"type": "source", "id": "doc8", "revision": "2", "text": "Withdrawn."}),
+        json!({"type": "source", "id": "gone", "path": "gone.txt"}),
+        json!({"type": "claim", "id": "a", "source": "doc30", "property": "tax", "value": "7.30", "quote": "7.30"}),
+        json!({"type": "answer", "question": "review", "key": key, "answer": "rejected", "by": "ada"}),
+    ]);
+    events
+}
+
+/// Compares the summary, the warnings and each file that `flags` name. The library gets the same paths.
+#[track_caller]
+fn assert_as_whole(project: &Project, whole: &Evaluation, flags: &[&str], outputs: &[[&str; 2]]) {
+    let log = project.path("log.jsonl");
+    for (&[flag, name], threads) in outputs.iter().zip(["1", "2", "3"].iter().cycle()) {
+        let own = ["eval", log.to_str().unwrap(), flag, name, "--by", "model", "--threads", threads];
+        let run = project.run(&[&own, flags].concat()).exits(0);
+        let expected = project.path(&format!("whole-{name}"));
+        if flag == "-o" { whole.save(&expected) } else { whole.save_records(&expected) }.unwrap();
+        assert!(fs::read(project.path(name)).unwrap() == fs::read(expected).unwrap(), "{name} differs");
+        let overview = whole.overview(Some(GroupBy::Model)).to_string();
+        assert_eq!(run.stdout[..overview.len().min(run.stdout.len())], overview);
+        let warnings = String::from_iter(whole.warnings().iter().map(|it| format!("warning: {it}\n")));
+        assert_eq!(run.stderr, warnings);
+    }
+}
+
+fn judged(project: &Project, options: &Options) -> Evaluation {
+    let policy = Policy::load(project.path("policy.dl")).unwrap();
+    policy.evaluate(&[Input::path(project.path("log.jsonl"))], options).unwrap()
+}
+
+#[test]
+fn parts_give_the_rows_and_the_summary_of_the_whole() {
+    let rules = r#"use std.grounded.
+        permits("*", "*"). single_valued("total"). required("total"). required("colour"). reviewed("seller").
+        refuse("r39#0", "struck"). refuse("nobody", "struck")."#;
+    let project = Project::with_log(&events()).file("policy.dl", rules);
+    let (whole, flags) = (judged(&project, &Options::default()), ["--rules", "policy.dl"]);
+    let counts = whole.summary().counts;
+    assert!(counts.claims.accepted > 0 && counts.reasons.len() > 2 && counts.holds.len() > 1, "{counts:?}");
+    assert_as_whole(&project, &whole, &flags, &[["-o", "v.json"], ["-o", "v.parquet"], ["-o", "v.csv"]]);
+    let summary = project.summary(&[&["log.jsonl"], &flags[..]].concat());
+    assert_eq!(summary, serde_json::to_value(whole.summary()).unwrap());
+    let explained =
+        project.run(&["explain", "r5#0", "log.jsonl", "--rules", "policy.dl", "--format", "json"]);
+    assert_eq!(
+        explained.exits(0).json()["claim"],
+        serde_json::to_value(whole.explain("r5#0").unwrap()).unwrap()["claim"]
+    );
+}
+
+#[test]
+fn parts_give_the_records_of_the_whole() {
+    let mapping = "[rows]\nid = \"$.id\"\nsource = \"$.file\"\nreply = \"$.answer\"\n[reply]\nshape = \"record\"\nquote = \"$\"";
+    let project =
+        Project::new().file("map.toml", mapping).file("policy.dl", r#"use std.grounded. permits("*", "*")."#);
+    let row = |n: usize| {
+        // Some documents have a second record, at the other end of the ids.
+        let number = n % (INVOICES - 3);
+        project.write(&format!("sources/{number}.txt"), invoice(number));
+        let lines =
+            [1, 2].map(|at| json!({"item": (["Saw", "Axe"][at - 1]), "amount": format!("{number}{at}.00")}));
+        let padding = Vec::from_iter((0..220).map(|_| "Birch Tools Ltd"));
+        let answer = json!({"total": format!("7.{number:02}"), "lines": lines, "sellers": padding});
+        json!({"id": format!("r{n}"), "file": format!("{number}.txt"), "answer": answer})
+    };
+    project.write("log.jsonl", lines(&Vec::from_iter((0..INVOICES).rev().map(row))));
+    let whole =
+        judged(&project, &Options::default().map(project.path("map.toml")).sources(project.path("sources")));
+    assert!(whole.summary().left_out >= INVOICES);
+    let flags = ["--rules", "policy.dl", "--map", "map.toml", "--sources", "sources"];
+    assert_as_whole(&project, &whole, &flags, &[["--records", "r.jsonl"], ["--records", "r.csv"]]);
+}
+
+#[test]
+fn a_rule_that_reads_across_documents_sees_them_all() {
+    let rules = r#"use std.grounded. permits("*", "*").
+        refuse(Claim, "too_many") :- claim{id: Claim, property: "total"}, Count = count { Other : claim{id: Other, property: "total"} }, Count > 30."#;
+    let project = Project::with_log(&events()).file("policy.dl", rules);
+    assert_eq!(project.summary(&["log.jsonl", "--rules", "policy.dl"])["reasons"]["too_many"], 34);
+}
+
+#[test]
+fn a_failure_in_a_late_part_replaces_no_file() {
+    let rules = r#"use std.grounded. permits("*", "*").
+        refuse(Claim, text(1 / (length(Subject) - 6))) :- claim{id: Claim, subject: Subject}."#;
+    let project = Project::with_log(&events()).file("policy.dl", rules).file("v.csv", "old");
+    project
+        .run(&["eval", "log.jsonl", "--rules", "policy.dl", "-o", "v.csv"])
+        .exits(2)
+        .says(&["policy.dl:2"]);
+    assert_eq!(project.read("v.csv"), "old");
+}
