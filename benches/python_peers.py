@@ -1,4 +1,4 @@
-"""The peers that come from PyPI. Each prints its counts: `duckdb FOLDER`, `gtrex LOG` or `pdfium FOLDER`."""
+"""The peers that come from PyPI. Each prints its counts: `duckdb`, `paperpin` or `pdfium FOLDER`, `gtrex LOG`."""
 
 import json
 import sys
@@ -39,8 +39,22 @@ def texts_read_by_pdfium(folder: Path) -> str:
     return str(sum(" the " in text for text in texts))
 
 
+def records_grounded_by_paperpin(folder: Path) -> str:
+    """It finds each value of a record on its page. Its cache would spare the later runs their reading."""
+    import paperpin
+
+    rows = [json.loads(line) for line in (folder / "log.jsonl").open(encoding="utf-8")]
+    for row in rows:
+        paperpin.ground(folder / "sources" / row["doc"], row["out"], use_cache=False)
+    return str(len(rows))
+
+
+PEERS = {
+    "duckdb": totals_by_duckdb,
+    "gtrex": quotes_found_by_gtrex,
+    "paperpin": records_grounded_by_paperpin,
+    "pdfium": texts_read_by_pdfium,
+}
+
 if __name__ == "__main__":
-    peer = {"duckdb": totals_by_duckdb, "gtrex": quotes_found_by_gtrex, "pdfium": texts_read_by_pdfium}[
-        sys.argv[1]
-    ]
-    print(peer(Path(sys.argv[2])))
+    print(PEERS[sys.argv[1]](Path(sys.argv[2])))

@@ -26,12 +26,14 @@ WORK = ROOT / "target" / "bench"
 OURS = ROOT / "target" / "release" / "groundrules"
 COMPILED_PEERS = WORK / "peers" / "release"
 PYTHON = WORK / "venv" / "bin" / "python"
-PYTHON_PEERS = ["duckdb", "gtrex", "pypdfium2"]
+PYTHON_PEERS = ["duckdb", "gtrex", "paperpin[pdf]", "pypdfium2"]
 VERDICTS = WORK / "verdicts.jsonl"
 MILLION = 1_000_000
 # gtrex would take minutes for a million claims, and its cost grows in step with them.
 GTREX_CLAIMS = 10_000
 INVOICES = 1500
+# Each original once. Its cost grows in step with them too.
+PAPERPIN_INVOICES = 31
 
 Command = Sequence[str | Path]
 
@@ -212,15 +214,20 @@ def invoices(bench: Bench) -> Iterator[Result]:
     if bench.invoices is None:
         return
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+        folder, sample = Path(scratch, "all"), Path(scratch, "sample")
         workloads.copies(folder, INVOICES, bench.invoices)
+        workloads.copies(sample, PAPERPIN_INVOICES, bench.invoices)
         flags = ["--sources", folder / "sources", "--map", folder / "map.toml", "--records", VERDICTS]
-        ours, peer = bench.side_by_side(
+        ours, reader, checker = bench.side_by_side(
             [OURS, "eval", folder / "log.jsonl", *flags],
             [PYTHON, HERE / "python_peers.py", "pdfium", folder / "sources"],
+            [PYTHON, HERE / "python_peers.py", "paperpin", sample],
         )
     what = f"{INVOICES:,} invoices to `--records`, time against PDFium"
-    yield Result(what, f"{ours}; {peer}", ours.seconds / peer.seconds, "×", 0.5)
+    yield Result(what, f"{ours}; {reader}", ours.seconds / reader.seconds, "×", 0.5)
+    rate = checker.seconds / PAPERPIN_INVOICES * INVOICES / ours.seconds
+    measured = f"{ours}; {checker} for {PAPERPIN_INVOICES}"
+    yield Result("the same, rate against paperpin", measured, rate, "×", least=20)
 
 
 def scaling(bench: Bench) -> Iterator[Result]:

@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
@@ -50,7 +51,7 @@ class Policy:
         if isinstance(rules, str) and _is_rule_text(rules):
             checked = _native.Policy.from_text(rules)
         else:
-            checked = _native.Policy.load("std.grounded" if rules is None else rules)
+            checked = _standard_policy() if rules is None else _native.Policy.load(rules)
         self._native = _with_facts(checked, facts, encoding)
         warn(self.warnings, RulesWarning)
 
@@ -222,6 +223,12 @@ def _installed_models() -> str:
     if package is None or package.origin is None:
         raise InputError('`ocr=True` needs the models; run `pip install "groundrules[ocr]"`')
     return os.path.dirname(package.origin)
+
+
+@cache
+def _standard_policy() -> _native.Policy:
+    """Checking it takes far longer than judging a record, and `check_record` needs it for each."""
+    return _native.Policy.load("std.grounded")
 
 
 def _is_rule_text(rules: str) -> bool:

@@ -64,7 +64,7 @@ def _item(pick, subjects, asked, inputs):
 
 def as_row(verdict):
     """A line of `--format jsonl` as the row that Parquet should hold."""
-    row = {name: value for name, value in verdict.items() if name not in ("match", "fields", "remarks")}
+    row = {name: value for name, value in verdict.items() if name not in ("match", "fields")}
     match = verdict["match"]
     fields = verdict["fields"].items()
     return row | {
@@ -81,5 +81,6 @@ def as_row(verdict):
         "searched": match.get("searched", False),
         "document": row.get("document"),
         "page": match.get("page"),
-        "passed_over": match.get("passed_over", []),
+        **{name: match.get(name, []) for name in ["passed_over", "labels", "box"]},
+        "remarks": verdict.get("remarks", []),
     }

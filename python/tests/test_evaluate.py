@@ -181,3 +181,10 @@ def test_a_notebook_shows_text_as_text():
 
 def test_the_example_in_the_docstring_holds():
     assert doctest.testmod(groundrules) == (0, 3)
+
+
+@pytest.mark.filterwarnings("ignore:`permits` has no rows")
+def test_the_standard_policy_is_shared_without_its_tables():
+    record, text = {"rent": 1200}, "The rent is 1,200 euros."
+    for facts, rent in [(None, 1200), ({"permits": []}, None), (None, 1200)]:
+        assert groundrules.check_record(record, text=text, facts=facts).record == {"rent": rent}

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde_json::json;
 
-use crate::support::Project;
+use crate::support::{Project, repository};
 
 pub fn rows(project: &Project, name: &str) -> Vec<String> {
     let reader = SerializedFileReader::new(File::open(project.path(name)).unwrap()).unwrap();
@@ -56,4 +56,24 @@ fn the_bytes_do_not_depend_on_the_threads() {
     assert!(one == three);
     let reader = SerializedFileReader::new(bytes::Bytes::from(one)).unwrap();
     assert_eq!((reader.num_row_groups(), reader.metadata().file_metadata().num_rows()), (2, 66_000));
+}
+
+#[test]
+fn both_tables_have_the_labels_the_box_and_the_remarks() {
+    let (record, invoice) =
+        (repository("fixtures/invoice/slips.json"), repository("fixtures/invoice/invoice.pdf"));
+    let (project, own) = (Project::new(), [record.to_str().unwrap(), "--against", invoice.to_str().unwrap()]);
+    let verdicts = project.verdicts(&own);
+    let total = verdicts.values().find(|row| row["path"] == "/total").unwrap();
+    let sides = Vec::from_iter(total["match"]["box"].as_array().unwrap().iter().map(ToString::to_string));
+    let remark = "34.80 stands at 'Sales tax, 8%'; 'Total due' has 469.80.";
+    let csv = project.run(&[&["eval", "--format", "csv"], &own[..]].concat());
+    csv.prints(&[",labels,box,remarks\n", &format!(r#",{},"{remark}""#, sides.join("; "))]);
+    project.run(&[&["eval", "-o", "out.parquet"], &own[..]].concat()).exits(0);
+    let end = format!(r#"box: [{}], remarks: ["{remark}"]}}"#, sides.join(", "));
+    assert!(
+        rows(&project, "out.parquet")
+            .iter()
+            .any(|row| row.contains(r#"labels: ["Sales tax, 8%""#) && row.ends_with(&end))
+    );
 }

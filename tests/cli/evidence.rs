@@ -273,3 +273,18 @@ fn many_ellipses_over_repetitive_text_do_not_backtrack() {
     assert_eq!(verdict(&quoting(&text, &format!("{pieces}la")))["match"]["quote"], "elided");
     assert_eq!(verdict(&quoting(&text, &format!("{pieces}lo")))["match"]["quote"], "absent");
 }
+
+#[test]
+fn a_hebrew_abbreviation_is_one_word_and_a_quotation_is_not() {
+    let text = "ספק: אלון בע\"מ\nלקוח: ארז בע״מ\nהמוצר נקרא ה\"מסור\" החדש";
+    let claim = |id: &str, value: &str| json!({"type": "claim", "id": id, "source": "s", "property": id, "value": value, "quote": value});
+    let project = Project::with_log(&[
+        json!({"type": "source", "id": "s", "text": text}),
+        claim("a", "אלון בע"),
+        claim("b", "ארז בע"),
+        claim("c", "אלון בע\"מ"),
+        claim("d", "מסור"),
+    ]);
+    let levels = project.verdicts(&["log.jsonl"]).into_values().map(|row| row["match"]["quote"].clone());
+    assert_eq!(Vec::from_iter(levels), ["fragment", "fragment", "exact", "exact"]);
+}

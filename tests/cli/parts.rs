@@ -141,3 +141,27 @@ fn a_failure_in_a_late_part_replaces_no_file() {
         .says(&["policy.dl:2"]);
     assert_eq!(project.read("v.csv"), "old");
 }
+
+#[test]
+fn a_batch_whose_texts_wait_on_disk_is_read_as_one_in_memory() {
+    let instructions =
+        "Extract the total. For example, {\"total\": \"4711.00\"} comes from Total due 4711.00.\n\n";
+    let request = |n: usize| {
+        // The first requests fill what stays in memory. They have no results, so their texts cost little.
+        let text = if n < INVOICES { "a".repeat(ANNEX_BYTES) } else { instructions.to_owned() + &invoice(n) };
+        json!({"custom_id": format!("r{n}"), "url": "/v1/chat/completions",
+               "body": {"model": "m", "messages": [{"role": "user", "content": text}]}})
+    };
+    let result = |n: usize| {
+        let claim = |value: &str| json!({"property": "total", "value": value, "quote": value, "note": "x".repeat(600)});
+        let reply = json!([claim(&format!("{n}90.00")), claim("4711.00")]).to_string();
+        let choice = json!({"finish_reason": "stop", "message": {"role": "assistant", "content": reply}});
+        json!({"custom_id": format!("r{n}"), "response": {"status_code": 200, "body": {"choices": [choice]}}})
+    };
+    let batch = Vec::from_iter((0..INVOICES + 5).map(request).chain((INVOICES..INVOICES + 5).map(result)));
+    let project = Project::with_log(&batch).file("policy.dl", r#"use std.grounded. permits("*", "*")."#);
+    let whole = judged(&project, &Options::default());
+    let claims = whole.summary().counts.claims;
+    assert_eq!((claims.accepted, claims.unknown), (5, 5));
+    assert_as_whole(&project, &whole, &["--rules", "policy.dl"], &[["-o", "v.jsonl"]]);
+}

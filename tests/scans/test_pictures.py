@@ -172,6 +172,14 @@ def test_a_ledger_gets_the_reading_of_a_file_that_it_had_without(project):
     assert [it["status"] for it in project.verdicts("ledger.jsonl", "claims.jsonl")] == ["accepted"]
 
 
+def test_a_page_with_more_lines_than_the_limit_is_too_complex(project):
+    page = Image.new("L", (1700, 1700), 255)
+    for n in range(65 * 65):
+        ImageDraw.Draw(page).text((n % 65 * 26 + 4, n // 65 * 26 + 4), "8", 0, ImageFont.load_default(14))
+    page.save(project.folder / "r.png")
+    assert {need["cause"] for need in project.check("r.png")[3]["needs"]} == {"page_too_complex"}
+
+
 def test_a_bad_picture_costs_only_its_own_claims(project):
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))

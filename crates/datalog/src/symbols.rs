@@ -203,7 +203,7 @@ impl Symbols {
 
     /// Pulls texts into the cache. Reading them one by one would wait for memory at each.
     pub fn warm(&self, ids: impl Iterator<Item = Sym>) {
-        std::hint::black_box(ids.fold(0, |seen, id| seen ^ self.text(id).len()));
+        std::hint::black_box(ids.fold(0, |seen, id| seen ^ self.text(id).bytes().next().unwrap_or(0)));
     }
 
     /// One more than the highest id so far.

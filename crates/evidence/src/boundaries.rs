@@ -74,6 +74,7 @@ fn cuts(text: &str, at: usize, edge: Edge) -> bool {
         || cuts_grade(left, right)
         || (left.ends_with(['!', '<', '>', '=']) && right.starts_with('='))
         || cuts_negation(left, right)
+        || cuts_abbreviation(left, right)
         || cuts_number(&text, at, edge)
         || date::spans(&text, at)
 }
@@ -282,6 +283,16 @@ fn cuts_negation(left: &str, right: &str) -> bool {
         None => (left.strip_suffix(apostrophes), right),
     };
     stem.is_some_and(|stem| stem.ends_with(['n', 'N'])) && matches!(split_run(ending, is_letter).0, "t" | "T")
+}
+
+/// Hebrew puts a quotation mark before the last letter of an abbreviation, such as that for "Ltd".
+fn cuts_abbreviation(left: &str, right: &str) -> bool {
+    let (marks, is_hebrew) = (['"', '״'], |c| matches!(c, 'א'..='ת'));
+    let (stem, ending) = match right.strip_prefix(marks) {
+        Some(ending) => (Some(left), ending),
+        None => (left.strip_suffix(marks), right),
+    };
+    stem.is_some_and(|stem| stem.ends_with(is_hebrew)) && split_run(ending, is_hebrew).0.chars().count() == 1
 }
 
 #[cfg(test)]

@@ -221,7 +221,10 @@ impl Lexicon {
 pub fn each_spelling(text: &str, mut take: impl FnMut(&str)) {
     let (mut spelling, mut last, mut chars) = (String::new(), ' ', text.chars());
     let mut flush = |spelling: &mut String, plain: &str| {
-        [spelling.as_str(), plain].into_iter().filter(|word| !word.is_empty()).for_each(&mut take);
+        let word = if plain.is_empty() { spelling.as_str() } else { plain };
+        if !word.is_empty() {
+            take(word);
+        }
         spelling.clear();
     };
     loop {

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
+use documents::Cause;
 use image::RgbImage;
 
 use crate::models::Models;
@@ -21,7 +22,7 @@ const MOST_LINES: usize = 4000;
 type Core = Vec<[f32; 2]>;
 
 /// The lines in `view`, and the angle of most of them. Nothing shows here whether one is upside down.
-pub fn lines(models: &Models, image: &RgbImage, view: Strip) -> Option<(Vec<Strip>, f32)> {
+pub fn lines(models: &Models, image: &RgbImage, view: Strip) -> Result<(Vec<Strip>, f32), Cause> {
     let (short, long) = (view.width.min(view.height), view.width.max(view.height));
     let scale = (LEAST_SIDE / short)
         .clamp(1.0, 3.0)
@@ -30,8 +31,12 @@ pub fn lines(models: &Models, image: &RgbImage, view: Strip) -> Option<(Vec<Stri
     // Its sides are multiples of 32, so the view grows a little.
     let size = [view.width, view.height].map(|side| ((side * scale) as usize).div_ceil(32).max(1) * 32);
     let view = Strip { width: size[0] as f32 / scale, height: size[1] as f32 / scale, ..view };
-    let scores = models.run::<4>(&models.detector, size, view.planes(image, size, size[0]))?;
-    let cores = Some(cores(scores, size[0])).filter(|cores| cores.len() <= MOST_LINES)?;
+    let scores = models
+        .run::<4>(&models.detector, size, view.planes(image, size, size[0]))
+        .ok_or(Cause::BrokenPage)?;
+    let cores = Some(cores(scores, size[0]))
+        .filter(|cores| cores.len() <= MOST_LINES)
+        .ok_or(Cause::PageTooComplex)?;
     let own = Vec::from_iter(cores.iter().map(|core| around(core, direction(core))));
     let usual = usual_angle(&own);
     let line = |(core, own): (&Core, Strip)| {
@@ -47,7 +52,7 @@ pub fn lines(models: &Models, image: &RgbImage, view: Strip) -> Option<(Vec<Stri
             height: (line.height + margin) / scale,
         }
     };
-    Some((cores.iter().zip(own).map(line).collect(), view.angle + usual))
+    Ok((cores.iter().zip(own).map(line).collect(), view.angle + usual))
 }
 
 /// The pixels of each patch that hangs together.

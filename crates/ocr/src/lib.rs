@@ -58,7 +58,7 @@ impl Ocr for Reader {
                 (*pictures).as_ref().ok_or(Cause::BrokenPage).and_then(|it| it.draw(wanted.page, PIXELS));
             let scan = drawn.and_then(|mut drawn| {
                 wanted.known.iter().for_each(|&area| blank_out(&mut drawn, area));
-                Ok(page::read(models, &drawn.image).ok_or(Cause::BrokenPage)?.scaled(1.0 / drawn.scale))
+                Ok(page::read(models, &drawn.image)?.scaled(1.0 / drawn.scale))
             });
             Ok(scan.inspect(|scan| kept.put(wanted, scan)))
         })

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use documents::{Scan, Word};
+use documents::{Cause, Scan, Word};
 use image::RgbImage;
 use rayon::prelude::*;
 
@@ -17,10 +17,10 @@ const TRIED: usize = 8;
 /// Where nearly all their words have this confidence, the other way is not tried.
 const CLEAR: f32 = 0.9;
 
-/// In pixels. Nothing, if a model fails.
-pub fn read(models: &Models, image: &RgbImage) -> Option<Scan> {
-    let read_all = |lines: &[Strip]| -> Option<Vec<Vec<Word>>> {
-        let read = |&line: &Strip| recognition::words(models, image, line);
+/// In pixels.
+pub fn read(models: &Models, image: &RgbImage) -> Result<Scan, Cause> {
+    let read_all = |lines: &[Strip]| -> Result<Vec<Vec<Word>>, Cause> {
+        let read = |&line: &Strip| recognition::words(models, image, line).ok_or(Cause::BrokenPage);
         models.threads.run(|| lines.par_iter().with_max_len(1).map(read).collect())
     };
     let flipped = |lines: &[Strip]| Vec::from_iter(lines.iter().map(|line| line.upside_down()));
@@ -53,7 +53,7 @@ pub fn read(models: &Models, image: &RgbImage) -> Option<Scan> {
         }
     }
     read.retain(|words| !words.is_empty());
-    Some(Scan { size: [image.width() as f32, image.height() as f32], lines: read })
+    Ok(Scan { size: [image.width() as f32, image.height() as f32], lines: read })
 }
 
 /// How many letters and digits were read, each by its word's confidence.

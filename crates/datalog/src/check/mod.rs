@@ -71,6 +71,7 @@ pub fn check(
         relations,
         rules: Vec::new(),
         strata: Vec::new(),
+        stratum_numbers: Vec::new(),
         names,
         functions: dialect.functions,
     };

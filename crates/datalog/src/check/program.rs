@@ -20,6 +20,8 @@ pub struct Program {
     pub rules: Vec<Rule>,
     /// Groups of relations that depend on each other, each after all that it reads.
     pub strata: Vec<Vec<RelationId>>,
+    /// By relation.
+    pub(super) stratum_numbers: Vec<usize>,
     /// What each name means to someone outside the rules: first as the main file sees it.
     pub(super) names: hashbrown::HashMap<String, RelationId>,
     /// The functions that the host adds.
@@ -173,7 +175,7 @@ impl Program {
 
     /// The relations that depend on this one and that it depends on, with itself.
     pub fn stratum_of(&self, relation: RelationId) -> &[RelationId] {
-        self.strata.iter().find(|stratum| stratum.contains(&relation)).map_or(&[], Vec::as_slice)
+        &self.strata[self.stratum_numbers[relation]]
     }
 
     /// Whether a relation only serves the rules of its own pack, or of a file that the main one uses.

@@ -61,6 +61,10 @@ pub fn stratify(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
     let mut order: Vec<RelationId> = (0..program.relations.len()).collect();
     order.sort_by_key(|&relation| (reach[relation], leader[relation]));
     program.strata = order.chunk_by(|&a, &b| leader[a] == leader[b]).map(<[_]>::to_vec).collect();
+    program.stratum_numbers = vec![0; order.len()];
+    for (number, stratum) in program.strata.iter().enumerate() {
+        stratum.iter().for_each(|&relation| program.stratum_numbers[relation] = number);
+    }
     diagnostics.extend(oversized_test(program));
 }
 

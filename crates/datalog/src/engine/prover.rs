@@ -87,7 +87,7 @@ impl<'m> Prover<'m> {
         let (program, table) = (&self.model.program, self.model.table(relation));
         let origin = table.origin(row)?;
         let rule = &program.rules[origin.rule];
-        let stratum = program.strata.iter().find(|stratum| stratum.contains(&relation))?;
+        let stratum = program.stratum_of(relation);
         let (mut body, mut marks) = (planner::whole(&rule.body), vec![0; program.relations.len()]);
         for (position, read) in recursive_reads(rule, stratum) {
             body[position].1 = Part::Old;

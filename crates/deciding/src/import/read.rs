@@ -170,8 +170,8 @@ impl<K> State<K> {
     /// Takes all but events, which are checked first.
     fn add(&mut self, place: LogLine, part: Part) {
         match part {
-            Part::Asked(asked) => self.calls.asked.push(*asked),
-            Part::Returned(returned) => self.calls.returned.push(*returned),
+            Part::Asked(asked) => self.calls.add_asked(*asked, self.events.spool.as_mut()),
+            Part::Returned(returned) => self.calls.add_returned(*returned, self.events.spool.as_mut()),
             Part::LeftAside => self.notes.left_aside += 1,
             Part::Untyped => self.untyped_rows.extend([place]),
             Part::Emitted(Emitted::Warning(text)) => self.notes.remarks.entry(text).or_default().push(place),
@@ -252,7 +252,10 @@ impl Reader<'_> {
             &self.shelf,
             &self.options.scanner,
         );
-        relay(in_groups(calls.by_name(&self.files), GROUP), state, |names, turn| {
+        relay(in_groups(calls.by_name(&self.files), GROUP), state, |mut names, turn| {
+            if let Err(cause) = names.iter_mut().try_for_each(Calls::fetch) {
+                return turn.take(|state| state.fail(Fault::whole(cause).in_file(&self.files[0]))).and(None);
+            }
             let mut unanswered = Vec::new();
             let emitted = names.into_iter().flat_map(|calls| joiner.join(calls, &mut unanswered));
             let parts = emitted.map(|(place, emitted)| (place, Part::Emitted(emitted))).collect();

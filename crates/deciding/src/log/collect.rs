@@ -38,7 +38,7 @@ pub struct Collected {
     pub faults: HashMap<Sym, String>,
     /// Whether to keep a reply whose claims came with its receipt.
     keeps_read_replies: bool,
-    spool: Option<Spool>,
+    pub spool: Option<Spool>,
     pub digests: Vec<Digest>,
     expecting_claims: HashSet<Sym>,
     with_receipt: HashSet<Sym>,
@@ -96,7 +96,9 @@ impl Collected {
             Body::Source(SourceBody { id, revision, kind, file, text, content }) => {
                 let [id, revision, kind, file] = self.intern([id, revision, kind, file]);
                 let text = std::mem::replace(text, Text::Plain(Err(String::new())));
-                let text = self.spool.iter_mut().fold(text, |text, spool| spool.put(text));
+                let plain = if let Text::Plain(Ok(plain)) = &text { &**plain } else { "" };
+                let spooled = self.spool.as_mut().and_then(|spool| spool.put(plain));
+                let text = spooled.map_or(text, |spooled| Text::Spooled(Box::new(spooled)));
                 let fields = self.intern_pairs(fields);
                 self.sources.push((
                     *content,

@@ -154,6 +154,8 @@ impl Part {
         fn some<T>(all: &[T], positions: &[u32], copy: impl Fn(&T) -> T) -> Vec<T> {
             positions.iter().map(|&at| copy(&all[at as usize])).collect()
         }
+        let claims = some(&whole.claims, &self.claims, Clone::clone);
+        whole.symbols.warm(claims.iter().flat_map(|claim| [claim.id, claim.value, claim.quote]));
         let shelf = Shelf::default();
         let lend = |source: &Source| Source {
             text: source.text.lent(&shelf),
@@ -166,7 +168,7 @@ impl Part {
             files: whole.files.clone(),
             sources: some(&whole.sources, &self.sources, lend),
             requests: some(&whole.requests, &self.requests, Clone::clone),
-            claims: some(&whole.claims, &self.claims, Clone::clone),
+            claims,
             bad_items: some(&whole.bad_items, &self.bad_items, Clone::clone),
             sha256: whole.sha256.clone(),
             ..Log::default()

@@ -1,4 +1,4 @@
-//! Keeps the texts of a large log in a temporary file until their claims are judged.
+//! Keeps the texts of a large log in a temporary file until they are needed.
 //!
 //! The file has no name, so no other user can open it, and it is gone when the process ends in any way.
 
@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use words::describe;
 
-use super::document::{Held, Text};
+use super::document::Held;
 use crate::limits::MIB;
 
 /// So much stays in memory, and so does each text that is too short to be worth a call to the system.
@@ -32,12 +32,10 @@ pub struct Spooled {
 }
 
 impl Spool {
-    /// A text for which the disk has no room stays in memory.
-    pub fn put(&mut self, text: Text) -> Text {
-        let Text::Plain(Ok(plain)) = &text else { return text };
-        self.seen_bytes += plain.len();
-        let is_due = self.seen_bytes > KEPT_BYTES && plain.len() > SHORT_TEXT;
-        is_due.then(|| self.write(plain)).flatten().map_or(text, |it| Text::Spooled(Box::new(it)))
+    /// `None` for a text that stays in memory, as one does for which the disk has no room.
+    pub fn put(&mut self, text: &str) -> Option<Spooled> {
+        self.seen_bytes += text.len();
+        (self.seen_bytes > KEPT_BYTES && text.len() > SHORT_TEXT).then(|| self.write(text))?
     }
 
     fn write(&self, text: &str) -> Option<Spooled> {

@@ -11,30 +11,21 @@ use rayon::prelude::*;
 
 use super::repeats::in_quote;
 use super::{FEW_CLAIMS, Measured};
+use crate::log::Log;
+use crate::policy::tables::PreparedCues;
 
 /// The rows of `cue_in_scope`, given those of `cue_phrase` and `cue_spelling`. Call this outside any thread pool.
 pub fn in_scope(listed: &Table, spellings: &Table, measured: &Measured) -> Vec<[Value; 2]> {
     let log = &measured.log;
-    let phrase = |row: usize| {
-        let &[text, effect, role] = listed.row(row) else { return None };
-        let role = log.text(role.symbol()).parse().ok()?;
-        // What may turn out to be no row must not narrow a scope meanwhile.
-        let narrows = matches!(role, CueRole::EndsForward | CueRole::EndsBackward | CueRole::LookAlike);
-        let phrase = CuePhrase { text: log.text(text.symbol()), role, group: effect.symbol().index() };
-        (listed.is_certain(row) || !narrows).then_some((phrase, text))
-    };
-    let mut phrases: Vec<(CuePhrase, Value)> = (0..listed.len()).filter_map(phrase).collect();
-    if phrases.is_empty() {
+    if listed.is_empty() {
         return Vec::new();
     }
-    // Which of two spellings of a cue a proof names must not depend on the order of a table.
-    phrases.sort_by_key(|(phrase, _)| phrase.text);
-    let (phrases, texts): (Vec<_>, Vec<_>) = phrases.into_iter().unzip();
-    let (cues, places) = (prepared(&phrases, measured), ValueFinder::new(spellings, measured));
+    let (prepared, places) = (PreparedCues::of(listed, measured), ValueFinder::new(spellings, measured));
+    let PreparedCues { cues, rows: of_phrases, .. } = &*prepared;
     let read = |reader: &mut Reader, position: usize| {
         let mut rows = Vec::new();
         let Some((text, quote)) = places.quote(position) else { return rows };
-        let Some((start, scopes)) = reader.scopes_around(&cues, text, quote.clone()) else { return rows };
+        let Some((start, scopes)) = reader.scopes_around(cues, text, quote.clone()) else { return rows };
         for place in places.of(position, text, quote) {
             let phrases = scopes.over(place.start.saturating_sub(start)..place.end.saturating_sub(start));
             rows.extend(phrases.map(|phrase| (position, phrase)));
@@ -44,7 +35,9 @@ pub fn in_scope(listed: &Table, spellings: &Table, measured: &Measured) -> Vec<[
     let all = (0..log.claims.len()).into_par_iter().with_min_len(FEW_CLAIMS);
     let mut rows: Vec<(usize, usize)> = all.map_init(Reader::default, read).flatten_iter().collect();
     rows.sort_unstable();
-    rows.into_iter().map(|(position, phrase)| [log.claims[position].id.into(), texts[phrase]]).collect()
+    rows.into_iter()
+        .map(|(position, phrase)| [log.claims[position].id.into(), listed.row(of_phrases[phrase])[0]])
+        .collect()
 }
 
 /// Keeps what the next claim is likely to share with the last.
@@ -74,21 +67,34 @@ impl Reader {
     }
 }
 
-/// Most logs under one policy have the same phrases.
-fn prepared(phrases: &[CuePhrase], measured: &Measured) -> Arc<Cues> {
-    let mut key = String::new();
-    for phrase in phrases {
-        key.push_str(phrase.text);
-        key.extend(
-            [phrase.role as u32, phrase.group as u32 >> 12, phrase.group as u32 & 0xfff]
-                .map(char::from_u32)
-                .into_iter()
-                .flatten(),
-        );
+impl PreparedCues {
+    /// Most logs under one policy have the same phrases.
+    fn of(listed: &Table, measured: &Measured) -> Arc<Self> {
+        let mut key = listed.certain_len().to_string();
+        for cell in (0..listed.len()).flat_map(|row| listed.row(row)) {
+            key.push('\0');
+            key.push_str(measured.log.text(cell.symbol()));
+        }
+        let mut last = measured.search.tables.cues.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = last.take().filter(|other| other.key == key);
+        Arc::clone(last.insert(kept.unwrap_or_else(|| Arc::new(Self::new(key, listed, &measured.log)))))
     }
-    let mut last = measured.search.tables.cues.lock().unwrap_or_else(PoisonError::into_inner);
-    let kept = last.take().filter(|(other, _)| *other == key);
-    Arc::clone(&last.insert(kept.unwrap_or_else(|| (key, Arc::new(Cues::new(phrases))))).1)
+
+    fn new(key: String, listed: &Table, log: &Log) -> Self {
+        let phrase = |row: usize| {
+            let &[text, effect, role] = listed.row(row) else { return None };
+            let role = log.text(role.symbol()).parse().ok()?;
+            // What may turn out to be no row must not narrow a scope meanwhile.
+            let narrows = matches!(role, CueRole::EndsForward | CueRole::EndsBackward | CueRole::LookAlike);
+            let phrase = CuePhrase { text: log.text(text.symbol()), role, group: effect.symbol().index() };
+            (listed.is_certain(row) || !narrows).then_some((phrase, row))
+        };
+        let mut phrases = Vec::from_iter((0..listed.len()).filter_map(phrase));
+        // Which of two spellings of a cue a proof names must not depend on the order of a table.
+        phrases.sort_by_key(|(phrase, _)| phrase.text);
+        let (phrases, rows): (Vec<_>, _) = phrases.into_iter().unzip();
+        Self { key, cues: Cues::new(&phrases), rows }
+    }
 }
 
 /// Finds where claims' values stand.

@@ -42,10 +42,19 @@ pub struct Memo {
     pub spellings: OnceLock<HashMap<(String, String), Vec<String>>>,
     /// Those that were last asked for.
     pub(super) names: Mutex<Option<Arc<super::names::Names>>>,
-    /// The cues that were last looked for, with the rows of `cue_phrase` that they were made of.
-    pub cues: Mutex<Option<(String, Arc<Cues>)>>,
+    /// Those that were last looked for.
+    pub cues: Mutex<Option<Arc<PreparedCues>>>,
     /// For each table that names properties: those, by their spelling without case and marks.
     pub properties: OnceLock<Vec<BTreeMap<String, BTreeSet<String>>>>,
+}
+
+/// The rows of `cue_phrase`, ready to be looked for.
+pub struct PreparedCues {
+    /// What those rows say.
+    pub key: String,
+    pub cues: Cues,
+    /// By phrase.
+    pub rows: Vec<usize>,
 }
 
 impl std::fmt::Debug for Memo {

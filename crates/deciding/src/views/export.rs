@@ -21,7 +21,7 @@ const ROW_BYTES: usize = 640;
 
 const CSV_HEADER: &str = "claim,status,subject,property,value,quote,source,revision,request,outcome,origin,\
                           reasons,holds,needs,quote_match,value_match,start,end,count,fields,path,searched,\
-                          document,page,passed_over,upheld_by\n";
+                          document,page,passed_over,upheld_by,labels,box,remarks\n";
 
 /// A format for verdicts, with a row for each claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,9 +74,10 @@ impl RowFormat {
                 *next += run.len();
                 Some((run[0] as usize, *next - run.len()..*next))
             });
-            let encode = |(start, own): (usize, Range<usize>)| {
-                part.log().symbols.warm(part.log().claims[own.clone()].iter().map(|claim| claim.value));
-                Run { start, length: own.len(), rows: self.encode(own.map(&verdict), start == 0) }
+            let encode = |(start, own): (usize, Range<usize>)| Run {
+                start,
+                length: own.len(),
+                rows: self.encode(own.map(&verdict), start == 0),
             };
             Vec::from_iter(runs).into_par_iter().map(encode).collect()
         })
@@ -222,6 +223,9 @@ fn write_csv_row(table: &mut csv::Writer<Vec<u8>>, verdict: &Verdict) -> io::Res
         &number(evidence.page),
         &evidence.passed_over.join("; "),
         &verdict.upheld_by.join("; "),
+        &evidence.labels.join("; "),
+        &evidence.area.map(|sides| sides.map(|side| side.to_string()).join("; ")).unwrap_or_default(),
+        &verdict.remarks.join("; "),
     ];
     cells.iter().try_for_each(|cell| table.write_field(spreadsheet_safe(cell).as_bytes()))?;
     Ok(table.write_record(None::<&[u8]>)?)

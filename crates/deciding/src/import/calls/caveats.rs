@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 
 use evidence::{ValueLevel, find_value};
+use memchr::memmem;
 
 use super::Asked;
 use super::sources::{Shown, letters};
@@ -30,10 +31,15 @@ pub fn mark(reading: &mut Reading, shown: &[Shown], asked: &Asked) -> Vec<String
 
     let left_out =
         Vec::from_iter(shown.iter().map(|each| each.left_out.as_str()).filter(|it| !it.is_empty()));
-    let strays = LazyCell::new(|| Vec::from_iter((0..claims.len()).filter(|&at| !is_shown(claims[at]))));
+    let strays = Vec::from_iter(claims.iter().map(|claim| LazyCell::new(|| !is_shown(claim))));
+    let shown_bytes: usize = shown.iter().filter_map(Shown::text).map(str::len).sum();
     let among = |text: &str| {
         let letters = LazyCell::new(|| letters(text));
-        Vec::from_iter(strays.iter().copied().filter(|&at| has_evidence(claims[at], text, || &letters)))
+        let mut tests: [&dyn Fn(usize) -> bool; 2] =
+            [&|at| *strays[at], &|at| has_evidence(claims[at], text, || &letters)];
+        // The shorter text is asked first, and mostly spares the other.
+        tests.rotate_left(usize::from(text.len() < shown_bytes));
+        Vec::from_iter((0..claims.len()).filter(|&at| tests.iter().all(|test| test(at))))
     };
     let mut doubted: Vec<usize> = left_out.into_iter().flat_map(among).collect();
     warnings.extend((!doubted.is_empty()).then(|| AMONG_INSTRUCTIONS.to_owned()));
@@ -46,20 +52,24 @@ pub fn mark(reading: &mut Reading, shown: &[Shown], asked: &Asked) -> Vec<String
         doubted.extend(held.into_iter().flat_map(|(_, held)| held));
     }
     if let Some(gap) = &asked.gap {
-        warnings.extend((!strays.is_empty()).then(|| {
+        warnings.extend(strays.iter().any(|is_stray| **is_stray).then(|| {
             format!("the request has {gap}, so a quote that its source lacks is unknown; give the document with `--sources`")
         }));
         doubted = (0..claims.len()).collect();
     }
+    drop(strays);
     doubted.into_iter().for_each(|at| claims[at].caveat = Some(Caveat::PartialSource));
     warnings
 }
 
 /// Whether a text seems to have what a claim rests on. It only tells where to look: the evidence still decides.
 pub fn has_evidence<'t>(claim: &Statement, text: &str, its_letters: impl FnOnce() -> &'t str) -> bool {
+    let has = |text: &str, part: &str| {
+        text.len() >= part.len() && memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+    };
     match claim.is_searched || claim.quote.is_empty() {
         true => find_value(&claim.value, text, 0..text.len()).level != ValueLevel::Absent,
-        false => text.contains(claim.quote.trim()) || its_letters().contains(&letters(&claim.quote)),
+        false => has(text, claim.quote.trim()) || has(its_letters(), &letters(&claim.quote)),
     }
 }
 

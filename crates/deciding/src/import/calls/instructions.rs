@@ -1,12 +1,14 @@
 //! Finds the instructions and examples that share a message with its document, where the message itself or
 //! others of its batch show them. A mistake here costs a hold, never a refusal: see `caveats`.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 use regex::Regex;
 
+use super::waiting::Whereabouts;
 use crate::pattern::pattern;
 
 /// How a sentence starts that tells a model what to do.
@@ -77,11 +79,14 @@ pub struct Templates {
 }
 
 impl Templates {
-    pub fn of(messages: &[&str]) -> Self {
-        let shared = |key: fn(&str) -> &[u8], length: fn(&[&str]) -> Option<usize>| {
-            let mut groups = HashMap::<&[u8], Vec<&str>>::new();
-            messages.iter().for_each(|message| groups.entry(key(message)).or_default().push(message));
-            groups.into_iter().filter_map(|(key, group)| Some((key.to_vec(), length(&group)?))).collect()
+    pub fn of(messages: &[Whereabouts]) -> Self {
+        let shared = |key: fn(&str) -> &[u8], length: fn(&[Whereabouts]) -> Option<usize>| {
+            let mut groups = HashMap::<Vec<u8>, Vec<Whereabouts>>::new();
+            messages
+                .iter()
+                .for_each(|&message| groups.entry_ref(key(&message.text())).or_default().push(message));
+            let several = groups.into_iter().filter(|(_, group)| group.len() > 1);
+            several.filter_map(|(key, group)| Some((key, length(&group)?))).collect()
         };
         Self { starts: shared(first_bytes, shared_start), ends: shared(last_bytes, shared_end) }
     }
@@ -203,15 +208,16 @@ fn start_of_closing(text: &str) -> usize {
 }
 
 /// The length of what all messages start with, if that is instructions. Without an example, a letterhead may follow.
-fn shared_start(messages: &[&str]) -> Option<usize> {
-    let first = messages.first()?;
-    let shared = |other: &&str| first.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
-    let shared = &first
-        [..first.floor_char_boundary(messages.iter().filter(|&other| other != first).map(shared).min()?)];
+fn shared_start(messages: &[Whereabouts]) -> Option<usize> {
+    let texts = || messages.iter().map(|message| message.text());
+    let first = texts().next()?;
+    let shared = |other: Cow<str>| first.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+    let shared =
+        &first[..first.floor_char_boundary(texts().filter(|other| *other != first).map(shared).min()?)];
     let shared =
         &shared[..=shared.rfind('\n').or_else(|| shared.rfind(": ")).or_else(|| shared.rfind(". "))?];
     let end = match (FIND.example.is_match(shared), opens_with_order(shared)) {
-        _ if messages.iter().all(|message| is_question(&message[shared.len()..])) => return None,
+        _ if texts().all(|message| is_question(&message[shared.len()..])) => return None,
         (true, _) => shared.len(),
         (false, true) => FIND.paragraph_end.find(shared)?.end(),
         (false, false) => return None,
@@ -220,17 +226,18 @@ fn shared_start(messages: &[&str]) -> Option<usize> {
 }
 
 /// The length of the instructions that all messages end with. A shared footer may stand before them.
-fn shared_end(messages: &[&str]) -> Option<usize> {
-    let first = messages.first()?;
+fn shared_end(messages: &[Whereabouts]) -> Option<usize> {
+    let texts = || messages.iter().map(|message| message.text());
+    let first = texts().next()?;
     let shared =
-        |other: &&str| first.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
-    let length = messages.iter().filter(|&other| other != first).map(shared).min()?;
+        |other: Cow<str>| first.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
+    let length = texts().filter(|other| *other != first).map(shared).min()?;
     let (_, shared) = first[first.ceil_char_boundary(first.len() - length)..].split_once('\n')?;
     let found =
         [&FIND.order, &FIND.example].into_iter().filter_map(|it| it.find(shared)).map(|it| it.end()).min()?;
-    let is_document = |message: &&str| !is_question(&message[..message.len() - shared.len()]);
+    let is_document = |message: Cow<str>| !is_question(&message[..message.len() - shared.len()]);
     let line = shared.as_bytes()[..found - 1].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-    messages.iter().any(is_document).then_some(shared.len() - line)
+    texts().any(is_document).then_some(shared.len() - line)
 }
 
 /// Where many questions are asked of one document, it is the document that the messages share.

@@ -1,13 +1,11 @@
 //! Joins results to requests by name, and puts the attempts at each name in order.
 
-use std::collections::BTreeMap;
-
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use super::attempt::Attempt;
 use super::instructions::Templates;
-use super::pairing::{Batches, stem};
-use super::{Again, Asked, Name, Returned, chain};
+use super::pairing::Batches;
+use super::{Again, Asked, Calls, Name, Returned, chain};
 use crate::import::Format;
 use crate::import::emitted::Emitted;
 use crate::import::mapping::Mapping;
@@ -25,13 +23,6 @@ const NO_REQUESTS: &str =
 const UNPAIRED: &str = "the result fits requests with different prompts, so its prompt is not known; name each \
     batch's files alike, as in `new.requests.jsonl` and `new.results.jsonl`, or give each batch a folder";
 
-/// Requests and results that have not yet met.
-#[derive(Default)]
-pub struct Calls {
-    pub asked: Vec<Asked>,
-    pub returned: Vec<Returned>,
-}
-
 /// What all joins share.
 pub struct Joiner<'a> {
     pub mapping: &'a Mapping,
@@ -48,41 +39,6 @@ pub struct Joiner<'a> {
 
 pub type Parts = Vec<(LogLine, Emitted<'static>)>;
 
-impl Calls {
-    pub fn has_batch(&self) -> bool {
-        self.asked
-            .iter()
-            .map(|it| it.provider)
-            .chain(self.returned.iter().map(|it| it.provider))
-            .any(Format::is_batch)
-    }
-
-    /// The calls of each name. A single response gets the name of the only single request, or of the
-    /// one whose file is named like its own.
-    pub fn by_name(self, files: &[String]) -> impl Iterator<Item = Self> + Send + use<> {
-        let mut singles: HashMap<Option<Vec<String>>, Option<Name>> = HashMap::new();
-        let mut groups: BTreeMap<Name, Self> = BTreeMap::new();
-        for asked in self.asked {
-            if matches!(asked.name, Name::MadeUp(_)) {
-                for key in [None, Some(stem(&files[asked.place.file as usize]))] {
-                    let only = singles.entry(key).or_insert_with(|| Some(asked.name.clone()));
-                    only.take_if(|only| *only != asked.name);
-                }
-            }
-            groups.entry(asked.name.clone()).or_default().asked.push(asked);
-        }
-        for mut returned in self.returned {
-            if returned.name == Name::Unknown {
-                let keys = [Some(stem(&files[returned.place.file as usize])), None];
-                returned.name =
-                    keys.iter().find_map(|key| singles.get(key)?.clone()).unwrap_or(Name::Unknown);
-            }
-            groups.entry(returned.name.clone()).or_default().returned.push(returned);
-        }
-        groups.into_values()
-    }
-}
-
 impl<'a> Joiner<'a> {
     pub fn new(
         calls: &Calls,
@@ -97,10 +53,8 @@ impl<'a> Joiner<'a> {
         let mut requested: Vec<_> = calls.asked.iter().map(|asked| asked.provider).collect();
         requested.sort();
         requested.dedup();
-        let asked = calls.asked.iter().chain(calls.returned.iter().filter_map(|it| it.echo.as_ref()));
-        let messages = asked.flat_map(|asked| &asked.documents).filter(|document| document.is_message);
         Self {
-            templates: Templates::of(&Vec::from_iter(messages.filter_map(|it| it.text.as_deref().ok()))),
+            templates: Templates::of(&Vec::from_iter(calls.messages())),
             mapping,
             folder,
             shelf,

@@ -19,14 +19,16 @@ mod receipt;
 mod response;
 mod sources;
 mod tokens;
+mod waiting;
 
 pub use chain::Again;
 pub use document::SentText;
-pub use join::{Calls, Joiner};
+pub use join::Joiner;
 pub use prompt::first_words;
 pub use response::Response;
 pub use tokens::TOKEN_FIELDS;
 pub use tokens::count_tokens;
+pub use waiting::Calls;
 
 use self::echoes::Earlier;
 use super::Format;
@@ -84,6 +86,7 @@ pub struct Asked {
     pub wants_citations: bool,
     /// The request as a line of a batch file.
     pub line: Option<String>,
+    pub away: waiting::Away,
 }
 
 impl Asked {
@@ -108,6 +111,7 @@ impl Asked {
             prefill: String::new(),
             wants_citations: false,
             line: None,
+            away: Vec::new(),
         }
     }
 }

@@ -29,6 +29,7 @@ pub struct Response {
     pub is_call_parsed: bool,
     /// All blocks of text, if any of them has citations.
     pub cited_blocks: Vec<Json<'static>>,
+    pub away: super::waiting::Away,
 }
 
 impl Response {

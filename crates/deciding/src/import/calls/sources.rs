@@ -183,5 +183,13 @@ fn holder<'s, 'a>(claim: &Statement, shown: &'s [Shown<'a>]) -> Option<&'s Shown
 }
 
 pub fn letters(text: &str) -> String {
-    text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut letters = String::with_capacity(text.len());
+    for letter in text.chars().filter(|letter| letter.is_alphanumeric()) {
+        if letter.is_ascii() {
+            letters.push(letter.to_ascii_lowercase())
+        } else {
+            letters.extend(letter.to_lowercase())
+        }
+    }
+    letters
 }

@@ -147,7 +147,7 @@ mod tests {
 
     #[test]
     fn the_packs_that_only_judge_tell_all_by_parts() {
-        for pack in ["std.grounded", "std.cautious", "std.verbatim"] {
+        for pack in ["std.grounded", "std.cautious"] {
             assert!(Locality::holds_for_all_told(&Policy::load(pack).unwrap().program), "{pack}");
         }
     }

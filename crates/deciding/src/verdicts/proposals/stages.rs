@@ -75,7 +75,7 @@ pub fn with_proposals(mut logged: Database) -> Result<Database, Error> {
     let stages = Stages { logged, accepted, judged };
     for (relation, origin) in all {
         let from = stages.proposer_of(origin);
-        for &member in from.program().strata.iter().filter(|stratum| stratum.contains(&relation)).flatten() {
+        for &member in from.program().stratum_of(relation) {
             last.model.adopt(member, from.model.table(member).clone());
         }
     }

@@ -33,8 +33,8 @@ impl Leaf {
     }
 
     /// An offset or a count within one source, whose size limit is far below the largest `int32`.
-    pub fn number(&mut self, number: u32) {
-        self.numbers.push(number as i32);
+    pub fn number(&mut self, number: impl TryInto<i32>) {
+        self.numbers.push(number.try_into().unwrap_or(i32::MAX));
         self.close_value();
     }
 

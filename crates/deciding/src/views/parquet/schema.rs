@@ -41,6 +41,9 @@ pub const SCHEMA: &str = "message verdict {
     optional int32 page;
     required group passed_over (LIST) { repeated group list { required binary element (STRING); } }
     required group upheld_by (LIST) { repeated group list { required binary element (STRING); } }
+    required group labels (LIST) { repeated group list { required binary element (STRING); } }
+    required group box (LIST) { repeated group list { required int32 element; } }
+    required group remarks (LIST) { repeated group list { required binary element (STRING); } }
 }";
 
 /// What a verdict adds to each `binary`, `int32` and `boolean` of the schema, in its order.
@@ -77,6 +80,9 @@ pub const LEAVES: &[fn(&mut Leaf, &Verdict)] = &[
     |leaf, it| leaf.each(it.evidence.page, Leaf::number),
     |leaf, it| leaf.each(&it.evidence.passed_over, Leaf::text),
     |leaf, it| leaf.each(&it.upheld_by, Leaf::text),
+    |leaf, it| leaf.each(&it.evidence.labels, Leaf::text),
+    |leaf, it| leaf.each(it.evidence.area.into_iter().flatten(), Leaf::number),
+    |leaf, it| leaf.each(&it.remarks, Leaf::text),
 ];
 
 fn fields<'a>(verdict: &'a Verdict) -> impl Iterator<Item = &'a [(&'a str, &'a str)]> {
