@@ -104,8 +104,10 @@ impl Partition {
             let mut waves = format.iter().flat_map(|format| format.waves(&part, &group.claims));
             let first = waves.next();
             turn.take(|Progress { writers, findings: sum }| {
-                let sum = sum.as_mut().ok()?;
-                *sum = Some(sum.take().into_iter().fold(findings, Findings::after));
+                match sum.as_mut().ok()? {
+                    Some(sum) => sum.add(findings),
+                    none => *none = Some(findings),
+                }
                 if let Some(writer) = &mut writers.verdicts {
                     first.into_iter().chain(waves).for_each(|wave| writer.add(wave));
                 }
@@ -120,7 +122,7 @@ impl Partition {
         Ok(findings)
     }
 
-    /// What a person should hear of, as far as one part shows it, and that part: the one with the claim of this id or path.
+    /// The part that has the claim with this id or path, after the warnings as far as that part shows them.
     pub fn judge_claim(&self, claim: &str) -> Result<Option<(Vec<String>, Evaluation)>, Error> {
         let has = |group: &&Part, position: usize| group.claims.binary_search(&(position as u32)).is_ok();
         let group = self.whole.position(claim).and_then(|at| self.groups.iter().find(|group| has(group, at)));
@@ -172,10 +174,9 @@ impl Progress<'_, '_> {
 }
 
 impl Findings {
-    fn after(self, mut earlier: Self) -> Self {
-        earlier.tally.add(self.tally);
-        earlier.noticed.add(self.noticed);
-        earlier
+    fn add(&mut self, part: Self) {
+        self.tally.add(part.tally);
+        self.noticed.add(part.noticed);
     }
 
     pub fn summary(&self) -> &Summary {
