@@ -32,4 +32,4 @@ pub use model::{Answer, Host, Model};
 pub use needs::{Need, NeedFinder, Wanted};
 pub use prover::{Instance, Pattern, Prover, Truth, fill};
 pub use staged::Rows;
-pub use table::Table;
+pub use table::{IndexId, Table};

@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, PoisonError};
 
-use datalog::engine::Table;
+use datalog::engine::{IndexId, Table};
 use datalog::value::Value;
 use evidence::{CuePhrase, CueRole, Cues, Scopes, meaning, statement};
-use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::repeats::in_quote;
@@ -100,20 +99,14 @@ impl PreparedCues {
 /// Finds where claims' values stand.
 struct ValueFinder<'m> {
     measured: &'m Measured,
-    /// By property, or `*`, and by the meaning of a value.
-    spellings: HashMap<(&'m str, &'m str), Vec<&'m str>>,
+    /// `cue_spelling`, and its index on a property and a meaning. That serves all logs of a policy.
+    spellings: (&'m Table, IndexId),
 }
 
 impl<'m> ValueFinder<'m> {
-    fn new(table: &Table, measured: &'m Measured) -> Self {
+    fn new(table: &'m Table, measured: &'m Measured) -> Self {
         measured.values();
-        let mut spellings = HashMap::<_, Vec<_>>::new();
-        for row in (0..table.len()).map(|row| table.row(row)) {
-            let [property, meaning, spelling] =
-                [0, 1, 2].map(|column| measured.log.text(row[column].symbol()));
-            spellings.entry((property, meaning)).or_default().push(spelling);
-        }
-        Self { measured, spellings }
+        Self { measured, spellings: (table, table.index_on(&[0, 1])) }
     }
 
     /// Of an elided quote only the piece with the value, since its gaps may be as long as the source.
@@ -129,10 +122,12 @@ impl<'m> ValueFinder<'m> {
         let (measured, claim) = (self.measured, &self.measured.log.claims[position]);
         let value = measured.log.text(claim.value);
         let mut places = in_quote(value, measured.values()[position].place(), text, &quote);
-        if !self.spellings.is_empty() {
-            let (property, meaning) = (measured.log.text(claim.property), meaning(value));
-            let listed = [property, "*"].map(|property| self.spellings.get(&(property, meaning.as_str())));
-            for spelling in listed.into_iter().flatten().flatten() {
+        let ((table, index), symbols) = (self.spellings, &measured.log.symbols);
+        if let Some(meaning) = (!table.is_empty()).then(|| symbols.find(&meaning(value))).flatten() {
+            let keys = [Some(claim.property), symbols.find("*")]
+                .map(|property| Some([property?.into(), meaning.into()]));
+            for row in keys.iter().flatten().flat_map(|key| table.rows_with(index, key)) {
+                let spelling = symbols.text(table.row(row)[2].symbol());
                 places.extend(in_quote(spelling, measured.find(spelling, position).place(), text, &quote));
             }
         }
