@@ -54,7 +54,7 @@ impl Explain {
                 output::print_page(&page)?;
             }
         } else {
-            let database = partition.into_whole()?;
+            let database = partition.whole()?;
             database.warnings().iter().for_each(output::warning);
             let explanation = database.explain(&self.what, depth).map_err(|error| match error.kind() {
                 ErrorKind::NotFound if self.logs.is_empty() && !self.what.contains(['(', '{']) => Failure::new(

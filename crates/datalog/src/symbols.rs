@@ -1,13 +1,11 @@
 //! Interned text. Logs, tables and rules share one table, so a join compares 32-bit ids.
 
-use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use foldhash::quality::RandomState;
 use hashbrown::HashTable;
 
-use crate::texts::{BLOCK, Texts};
+use crate::texts::{BLOCK, Key, Texts};
 
 /// What a late text takes beside its own bytes.
 const LATE_OVERHEAD: usize = 48;
@@ -33,11 +31,11 @@ impl Sym {
     }
 }
 
-/// What a table had of a text when it was [looked up](Symbols::look_up).
-#[derive(Clone, Copy)]
+/// What a table had of some texts when they were [looked up](Symbols::look_up).
 pub struct Lookup {
-    hash: u32,
-    id: Option<Sym>,
+    ids: Vec<Sym>,
+    /// The position and the key of each that it lacked.
+    missing: Vec<(usize, Key)>,
 }
 
 /// Every distinct text, stored once. Ids run through the frozen texts, then its own, then the late ones.
@@ -48,7 +46,6 @@ pub struct Symbols {
     first_own: usize,
     own: Texts,
     late: Late,
-    hasher: RandomState,
 }
 
 /// Texts that turn up once the table is shared between threads, such as those a rule computes.
@@ -56,13 +53,13 @@ pub struct Symbols {
 struct Late {
     texts: boxcar::Vec<Box<str>>,
     /// Each text's hash and its place among `texts`.
-    places: Mutex<HashTable<(u64, usize)>>,
+    places: Mutex<HashTable<(u32, usize)>>,
     bytes: AtomicUsize,
 }
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self::above(None, RandomState::default());
+        let mut symbols = Self::above(None);
         symbols.intern("");
         symbols
     }
@@ -70,32 +67,30 @@ impl Default for Symbols {
 
 impl Clone for Symbols {
     fn clone(&self) -> Self {
-        let mut copy =
-            Self { own: self.own.clone(), ..Self::above(self.frozen.clone(), self.hasher.clone()) };
+        let mut copy = Self { own: self.own.clone(), ..Self::above(self.frozen.clone()) };
         self.late.texts.iter().for_each(|(_, text)| _ = copy.intern(text));
         copy
     }
 }
 
 impl Symbols {
-    fn above(frozen: Option<Arc<Self>>, hasher: RandomState) -> Self {
+    fn above(frozen: Option<Arc<Self>>) -> Self {
         let first_own = frozen.as_ref().map_or(0, |frozen| frozen.count());
-        Self { frozen, first_own, own: Texts::default(), late: Late::default(), hasher }
+        Self { frozen, first_own, own: Texts::default(), late: Late::default() }
     }
 
     /// Lets all clones share the texts so far, so that a clone costs the same however many there are.
     pub fn freeze(&mut self) {
         self.take_ownership();
         if self.own.count() > 0 {
-            let whole = std::mem::replace(self, Self::above(None, self.hasher.clone()));
-            *self = Self::above(Some(Arc::new(whole)), self.hasher.clone());
+            let whole = std::mem::replace(self, Self::above(None));
+            *self = Self::above(Some(Arc::new(whole)));
         }
     }
 
     /// A frozen clone that shares the texts of a table which is itself shared, and so cannot be frozen.
     pub fn frozen_above(self: &Arc<Self>) -> Self {
-        let mut layer =
-            Self { first_own: self.early_len(), ..Self::above(Some(Arc::clone(self)), self.hasher.clone()) };
+        let mut layer = Self { first_own: self.early_len(), ..Self::above(Some(Arc::clone(self))) };
         self.late.texts.iter().for_each(|(_, text)| _ = layer.intern(text));
         layer.freeze();
         layer
@@ -103,47 +98,40 @@ impl Symbols {
 
     /// The id of `text`, which is stored if it is new.
     pub fn intern(&mut self, text: &str) -> Sym {
-        self.intern_hashed(text, self.hash(text))
-    }
-
-    /// [`intern`](Self::intern) for many texts, which is faster.
-    pub fn intern_all(&mut self, texts: &[&str]) -> Vec<Sym> {
-        self.take_ownership();
-        self.complete(&self.look_up(texts), |at| texts[at])
+        self.intern_by(text, Key::of(text))
     }
 
     /// The part of interning that threads can share. It is fastest after [`take_ownership`](Self::take_ownership).
-    pub fn look_up(&self, texts: &[&str]) -> Vec<Lookup> {
-        let (mut all, mut hashes) = (Vec::with_capacity(texts.len()), [0; BLOCK]);
+    pub fn look_up(&self, texts: &[&str]) -> Lookup {
+        let mut found = Lookup { ids: Vec::with_capacity(texts.len()), missing: Vec::new() };
+        let mut keys = [Key::default(); BLOCK];
         for block in texts.chunks(BLOCK) {
-            hashes.iter_mut().zip(block).for_each(|(hash, text)| *hash = self.hash(text));
-            let hashes = &hashes[..block.len()];
-            all.extend(hashes.iter().zip(self.own.find_block(block, hashes)).map(|(&hash, number)| Lookup {
-                hash,
-                id: number.map(|number| Sym(self.first_own as u32 + number)),
-            }));
+            keys.iter_mut().zip(block).for_each(|(key, text)| *key = Key::of(text));
+            self.own.warm(keys[..block.len()].iter().copied());
+            for (text, &key) in block.iter().zip(&keys) {
+                let number = self.own.find(text, key).unwrap_or_else(|| {
+                    found.missing.push((found.ids.len(), key));
+                    0
+                });
+                found.ids.push(Sym((self.first_own + number) as u32));
+            }
         }
-        all
+        found
     }
 
-    /// Interns the texts that were looked up in this table. `text` gives the one at a position.
-    pub fn complete<'t>(&mut self, lookups: &[Lookup], text: impl Fn(usize) -> &'t str) -> Vec<Sym> {
-        let (mut ids, mut missing) = (Vec::with_capacity(lookups.len()), Vec::new());
-        for (at, &Lookup { hash, id }) in lookups.iter().enumerate() {
-            ids.push(id.unwrap_or_default());
-            missing.extend(id.is_none().then_some((at, hash)));
-        }
+    /// Interns the texts that were looked up in this table.
+    pub fn complete(&mut self, Lookup { mut ids, missing }: Lookup, texts: &[&str]) -> Vec<Sym> {
         for block in missing.chunks(BLOCK) {
-            self.own.warm(block.iter().map(|&(_, hash)| hash));
-            block.iter().for_each(|&(at, hash)| ids[at] = self.intern_hashed(text(at), hash));
+            self.own.warm(block.iter().map(|&(_, key)| key));
+            block.iter().for_each(|&(at, key)| ids[at] = self.intern_by(texts[at], key));
         }
         ids
     }
 
     #[inline]
-    fn intern_hashed(&mut self, text: &str, hash: u32) -> Sym {
+    fn intern_by(&mut self, text: &str, key: Key) -> Sym {
         self.take_ownership();
-        self.find_early(text, hash).unwrap_or_else(|| Sym((self.first_own + self.own.add(text, hash)) as u32))
+        self.find_early(text, key).unwrap_or_else(|| Sym((self.first_own + self.own.add(text, key)) as u32))
     }
 
     /// Makes its own the late texts, and the frozen ones if no clone shares them. All keep their ids.
@@ -157,20 +145,24 @@ impl Symbols {
         }
         if !self.late.texts.is_empty() {
             for text in std::mem::take(&mut self.late).texts {
-                self.own.add(&text, self.hash(&text));
+                self.own.add(&text, Key::of(&text));
             }
         }
     }
 
     /// [`intern`](Self::intern) for a table that is already shared. New texts take a lock.
     pub fn intern_shared(&self, text: &str) -> Sym {
-        let hash = self.hasher.hash_one(text);
-        self.find_early(text, hash as u32).unwrap_or_else(|| {
+        let key = Key::of(text);
+        self.find_early(text, key).unwrap_or_else(|| {
             let (late, mut places) = (&self.late, self.late.places());
-            let entry = places.entry(hash, |&(_, place)| *late.texts[place] == *text, |&(hash, _)| hash);
+            let entry = places.entry(
+                spread(key.hash),
+                |&(_, place)| *late.texts[place] == *text,
+                |&(hash, _)| spread(hash),
+            );
             let stored = entry.or_insert_with(|| {
                 late.bytes.fetch_add(text.len(), Ordering::Relaxed);
-                (hash, late.texts.push(text.into()))
+                (key.hash, late.texts.push(text.into()))
             });
             Sym((self.early_len() + stored.get().1) as u32)
         })
@@ -178,10 +170,10 @@ impl Symbols {
 
     /// The id of `text`, if it was ever interned.
     pub fn find(&self, text: &str) -> Option<Sym> {
-        let hash = self.hasher.hash_one(text);
-        self.find_early(text, hash as u32).or_else(|| {
+        let key = Key::of(text);
+        self.find_early(text, key).or_else(|| {
             let &(_, place) =
-                self.late.places().find(hash, |&(_, place)| *self.late.texts[place] == *text)?;
+                self.late.places().find(spread(key.hash), |&(_, place)| *self.late.texts[place] == *text)?;
             Some(Sym((self.early_len() + place) as u32))
         })
     }
@@ -227,19 +219,19 @@ impl Symbols {
     }
 
     #[inline]
-    fn find_early(&self, text: &str, hash: u32) -> Option<Sym> {
-        let own = self.own.find(text, hash).map(|number| Sym((self.first_own + number) as u32));
-        own.or_else(|| self.frozen.as_ref()?.find_early(text, hash))
-    }
-
-    #[inline]
-    fn hash(&self, text: &str) -> u32 {
-        self.hasher.hash_one(text) as u32
+    fn find_early(&self, text: &str, key: Key) -> Option<Sym> {
+        let own = self.own.find(text, key).map(|number| Sym((self.first_own + number) as u32));
+        own.or_else(|| self.frozen.as_ref()?.find_early(text, key))
     }
 }
 
+/// hashbrown reads both ends of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 impl Late {
-    fn places(&self) -> MutexGuard<'_, HashTable<(u64, usize)>> {
+    fn places(&self) -> MutexGuard<'_, HashTable<(u32, usize)>> {
         self.places.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -247,6 +239,10 @@ impl Late {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn intern_all(symbols: &mut Symbols, texts: &[&str]) -> Vec<Sym> {
+        symbols.complete(symbols.look_up(texts), texts)
+    }
 
     #[test]
     fn a_text_keeps_its_id_however_it_is_interned() {
@@ -285,15 +281,15 @@ mod tests {
         let mut symbols = Symbols::default();
         let texts: Vec<String> = (0..1000).map(|number| number.to_string()).collect();
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-        let ids = symbols.intern_all(&texts);
+        let ids = intern_all(&mut symbols, &texts);
         symbols.freeze();
         let late = symbols.intern_shared("late");
         let mut clone = symbols.clone();
         let own = clone.intern("own");
         clone.freeze();
         assert_eq!((clone.text(own), clone.find("late"), symbols.find("own")), ("own", Some(late), None));
-        assert_eq!(clone.intern_all(&texts), ids);
+        assert_eq!(intern_all(&mut clone, &texts), ids);
         drop(clone);
-        assert_eq!((symbols.intern_all(&texts), symbols.text(late)), (ids, "late"));
+        assert_eq!((intern_all(&mut symbols, &texts), symbols.text(late)), (ids, "late"));
     }
 }

@@ -9,10 +9,11 @@ use datalog::symbols::Symbols;
 
 use crate::advice::Noticed;
 use crate::import::read_quoted;
+use crate::log::Log;
 use crate::log::parts::{Part, Parts};
 use crate::policy::Locality;
 use crate::policy::ahead::same_for_all;
-use crate::relay::{Turn, relay};
+use crate::relay::{Turn, on_one_thread, relay};
 use crate::verdicts::{fail_on, with_proposals};
 use crate::views::export::RowWriter;
 use crate::views::overview::overview;
@@ -27,6 +28,8 @@ const PART_WEIGHT: usize = 4096;
 pub struct Partition {
     whole: Database,
     groups: Vec<Part>,
+    /// As [`Log::places_among_all`] gives them.
+    places: Vec<u32>,
     /// `None` where the whole is the only group.
     cut: Option<Cut>,
 }
@@ -59,7 +62,12 @@ struct Progress<'w, 'a> {
 
 impl From<Database> for Partition {
     fn from(whole: Database) -> Self {
-        Self { groups: vec![Part::whole(whole.log())], whole, cut: None }
+        Self {
+            groups: vec![Part::whole(whole.log())],
+            places: whole.log().places_among_all(),
+            whole,
+            cut: None,
+        }
     }
 }
 
@@ -67,22 +75,25 @@ impl Partition {
     pub fn open(policy: Policy, logs: &[Input], options: &Options) -> Result<Self, Error> {
         let mut options = options.clone();
         options.read.spools_texts = true;
-        let mut whole = policy.unread(logs, &options, None, |_| {})?;
-        let log = whole.log();
-        if Part::whole(log).weight(log) > 2 * PART_WEIGHT && Locality::holds_for_all_told(whole.program()) {
-            let parts = Parts::of(log);
-            let (groups, mut ahead) = (parts.gathered(PART_WEIGHT, log), whole.clone());
-            // A failure is left to each part that meets it.
-            if ahead.evaluate(&same_for_all(whole.program(), true)).is_ok() {
-                whole = ahead;
-            }
-            if groups.len() > 1 {
-                let symbols = whole.log().symbols.frozen_above();
-                return Ok(Self { whole, groups, cut: Some(Cut { parts, symbols, options }) });
-            }
+        let (program, mut grouped) = (Arc::clone(&policy.program), None);
+        let mut whole = policy.unread(logs, &options, None, |log| {
+            let is_large = Part::whole(log).weight(log) > 2 * PART_WEIGHT;
+            let parts = (is_large && Locality::holds_for_all_told(&program)).then(|| Parts::of(log));
+            grouped =
+                parts.map(|parts| (parts.gathered(PART_WEIGHT, log), parts)).filter(|it| it.0.len() > 1);
+            log.fetch(|_| grouped.is_none()).map_err(Error::input)
+        })?;
+        let Some((groups, parts)) = grouped else {
+            read_quoted(whole.log(), &options.read).map_err(Error::input)?;
+            return Ok(with_proposals(whole)?.into());
+        };
+        let mut ahead = whole.clone();
+        // A failure is left to each part that meets it.
+        if ahead.evaluate(&same_for_all(&program, true)).is_ok() {
+            whole = ahead;
         }
-        read_quoted(whole.log(), &options.read).map_err(Error::input)?;
-        Ok(with_proposals(whole)?.into())
+        let (places, symbols) = (whole.log().places_among_all(), whole.log().symbols.frozen_above());
+        Ok(Self { whole, groups, places, cut: Some(Cut { parts, symbols, options }) })
     }
 
     pub fn database(&self) -> &Database {
@@ -93,15 +104,17 @@ impl Partition {
         let (format, has_records) =
             (writers.verdicts.as_ref().map(|it| it.format), writers.records.is_some());
         let mut progress = Progress { writers, findings: Ok(None) };
-        relay(self.groups.iter(), &mut progress, |group, turn: Turn<Progress>| {
+        let judge = |group: &Part, turn: Turn<Progress>| {
             let part = match self.evaluation(group) {
                 Ok(part) => part,
                 Err(error) => return turn.take(|progress| progress.fail(error)).and(None),
             };
             let findings = self.findings(&part, group, by);
             let records = if has_records { Kept::all(&part) } else { Vec::new() };
+            let places = |&at: &u32| self.places[at as usize]..self.places[at as usize + 1];
+            let places = Vec::from_iter(group.claims.iter().flat_map(places));
             // Only the first wave is made before its turn, so that a huge part is never held as rows.
-            let mut waves = format.iter().flat_map(|format| format.waves(&part, &group.claims));
+            let mut waves = format.iter().flat_map(|format| format.waves(&part, &places));
             let first = waves.next();
             turn.take(|Progress { writers, findings: sum }| {
                 match sum.as_mut().ok()? {
@@ -116,6 +129,12 @@ impl Partition {
                 }
                 Some(())
             })?
+        };
+        relay(self.groups.iter().rev().enumerate().rev(), &mut progress, |(later, group), turn| {
+            // The threads share the work of a part only where no other parts would keep them busy.
+            let is_one_of_many =
+                later >= rayon::current_num_threads() && group.weight(self.whole.log()) <= 2 * PART_WEIGHT;
+            if is_one_of_many { on_one_thread(|| judge(group, turn)) } else { judge(group, turn) }
         });
         let mut findings = progress.findings?.ok_or_else(|| Error::input("the log has no part"))?;
         findings.tally.summary.bad_lines = self.whole.bad_lines();
@@ -124,34 +143,50 @@ impl Partition {
 
     /// The part that has the claim with this id or path, after the warnings as far as that part shows them.
     pub fn judge_claim(&self, claim: &str) -> Result<Option<(Vec<String>, Evaluation)>, Error> {
-        let has = |group: &&Part, position: usize| group.claims.binary_search(&(position as u32)).is_ok();
-        let group = self.whole.position(claim).and_then(|at| self.groups.iter().find(|group| has(group, at)));
-        let part = group.map(|group| self.evaluation(group)).transpose()?;
-        Ok(part.map(|part| (Noticed::of(&part, &self.whole).warnings(&self.whole), part)))
+        let (log, has) =
+            (self.whole.log(), |list: &[u32], at: usize| list.binary_search(&(at as u32)).is_ok());
+        let part = match log
+            .waiting_request(claim)
+            .and_then(|id| log.requests.iter().position(|it| it.id == id))
+        {
+            Some(at) => {
+                self.groups.iter().find(|group| has(&group.requests, at)).map(|it| self.evaluation(it))
+            }
+            // Only all claims show whether just one has a path.
+            None if claim.starts_with('/') && !log.waiting.is_empty() => {
+                return Self::from(self.whole()?).judge_claim(claim);
+            }
+            None => self.whole.position(claim).and_then(|at| {
+                self.groups.iter().find(|group| has(&group.claims, at)).map(|group| self.evaluation(group))
+            }),
+        };
+        Ok(part.transpose()?.map(|part| (Noticed::of(&part, &self.whole).warnings(&self.whole), part)))
     }
 
-    /// The whole log with its documents read, for a question about any of its rows.
-    pub fn into_whole(self) -> Result<Database, Error> {
-        self.cut
-            .iter()
-            .try_for_each(|cut| read_quoted(self.whole.log(), &cut.options.read))
-            .map_err(Error::input)?;
-        Ok(self.whole)
+    /// The whole log with all its claims and documents, for a question about any of its rows.
+    pub fn whole(&self) -> Result<Database, Error> {
+        self.filled(|symbols| Log { symbols, ..self.whole.log().clone() })
     }
 
     fn evaluation(&self, group: &Part) -> Result<Evaluation, Error> {
-        let Some(Cut { symbols, options, .. }) = &self.cut else { return self.whole.clone().judge() };
-        let log = group.of_log(self.whole.log(), Arc::new(symbols.clone()));
+        self.filled(|symbols| group.of_log(self.whole.log(), symbols))?.judge()
+    }
+
+    /// A database of some of the log, with all that waited.
+    fn filled(&self, some: impl FnOnce(Arc<Symbols>) -> Log) -> Result<Database, Error> {
+        let Some(Cut { symbols, options, .. }) = &self.cut else { return Ok(self.whole.clone()) };
+        let mut log = some(Arc::new(symbols.clone()));
+        log.fetch(|_| true).map_err(Error::input)?;
         read_quoted(&log, &options.read).map_err(Error::input)?;
-        self.whole.of_part(log, &options.limits).judge()
+        Ok(self.whole.of_part(log, &options.limits))
     }
 
     fn findings(&self, part: &Evaluation, group: &Part, by: Option<GroupBy>) -> Findings {
         let mut tally = Tally::of(part, by);
         if let Some(Cut { parts, symbols, .. }) = &self.cut {
             // A rule may miss a value of a subject that a table names, and that another part has.
-            let owner = |subject: &str| parts.with(symbols.find(subject)?);
-            tally.summary.missing_values.retain(|it| owner(&it.subject).is_none_or(|owner| group.has(owner)));
+            let is_own = |subject: &str| parts.about(subject, symbols).is_none_or(|owner| group.has(owner));
+            tally.summary.missing_values.retain(|missing| is_own(&missing.subject));
         }
         Findings { database: self.whole.clone(), tally, noticed: Noticed::of(part, &self.whole) }
     }

@@ -3,6 +3,8 @@
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
 /// A job's one turn at the state. A job that drops its turn ends the relay.
 pub struct Turn<'s, S> {
     from: Receiver<&'s mut S>,
@@ -48,5 +50,14 @@ pub fn relay<'s, J: Send, S: Send>(
 pub fn in_groups<T>(mut items: impl Iterator<Item = T>, size: usize) -> impl Iterator<Item = Vec<T>> {
     std::iter::from_fn(move || {
         Some(items.by_ref().take(size).collect::<Vec<_>>()).filter(|group| !group.is_empty())
+    })
+}
+
+/// Does some work in a pool of one thread, so that its data stays in one cache and no loop waits for another thread.
+pub fn on_one_thread<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    thread_local!(static POOL: Option<ThreadPool> = ThreadPoolBuilder::new().num_threads(1).build().ok());
+    POOL.with(|pool| match pool {
+        Some(pool) => pool.install(work),
+        None => work(),
     })
 }

@@ -88,18 +88,29 @@ pub fn is_fraction(c: char) -> bool {
 }
 
 /// The run of one class at the start of `text`, and the rest.
+#[inline]
 pub fn split_run(text: &str, class: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(text.len() - text.trim_start_matches(class).len())
+    let end = text.bytes().position(|byte| !byte.is_ascii() || !class(byte.into())).unwrap_or(text.len());
+    let may_go_on = text.as_bytes().get(end).is_some_and(|byte| !byte.is_ascii());
+    text.split_at(if may_go_on { text.len() - text[end..].trim_start_matches(class).len() } else { end })
 }
 
 /// What precedes the run of one class at the end of `text`, and that run.
+#[inline]
 pub fn rsplit_run(text: &str, class: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(text.trim_end_matches(class).len())
+    match text.bytes().rposition(|byte| !byte.is_ascii() || !class(byte.into())) {
+        Some(last) if !text.as_bytes()[last].is_ascii() => {
+            text.split_at(text[..=last].trim_end_matches(class).len())
+        }
+        last => text.split_at(last.map_or(0, |last| last + 1)),
+    }
 }
 
 /// What follows the first of `prefixes` that `text` starts with.
+#[inline]
 pub fn strip_any<'a>(text: &'a str, prefixes: &[&str]) -> Option<&'a str> {
-    prefixes.iter().find_map(|prefix| text.strip_prefix(prefix))
+    let starts_alike = |prefix: &&&str| prefix.as_bytes().first() == text.as_bytes().first();
+    prefixes.iter().filter(starts_alike).find_map(|prefix| text.strip_prefix(prefix))
 }
 
 /// Gives `read` a word in lower case. Most words are short and ASCII, and need no allocation.

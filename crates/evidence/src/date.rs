@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use hashbrown::HashMap;
 use jiff::civil::Date;
 
-use super::chars::{digit, in_lower_case, is_dash, is_digit, is_letter, rsplit_run, split_run};
+use super::chars::{digit, is_dash, is_digit, is_letter, rsplit_run, split_run};
 use super::numerals;
+use super::word_list::WordList;
 
 /// Each month as a date has it, in the languages that `tests/sight` checks against CLDR.
 const MONTHS: [&str; 12] = [
@@ -69,10 +69,18 @@ enum Field {
 
 /// The date that `text` starts with, and what follows it.
 pub fn read(text: &str) -> Option<(When, &str)> {
+    if text.starts_with(|c: char| c.is_ascii_graphic() && !c.is_ascii_digit()) {
+        return read_words(text);
+    }
     read_digits(text)
         .or_else(|| read_month(text))
         .or_else(|| read_east_asian(text))
         .or_else(|| read_words(text))
+}
+
+/// False where [`read_in`] finds no day in any order.
+pub fn may_start(text: &str) -> bool {
+    run_together(Order::Ymd, text).or_else(|| three_fields(text)).is_some()
 }
 
 /// The day that `text` starts with if its fields are in this order, and what follows it.
@@ -258,17 +266,18 @@ fn skip_link(text: &str) -> &str {
     let text = text.strip_prefix('.').unwrap_or(text);
     let text = text.strip_prefix(' ').filter(|text| text.starts_with(',')).unwrap_or(text);
     let mut text = text.strip_prefix([',', '-', '/']).unwrap_or(text).trim_start();
+    let (mut word, mut rest) = split_run(text, is_letter);
     for link in ["day", "of", "the", "de", "del"] {
-        let (word, rest) = split_run(text, is_letter);
         if word.eq_ignore_ascii_case(link) {
             text = rest.trim_start();
+            (word, rest) = split_run(text, is_letter);
         }
     }
     text
 }
 
 /// The months, and the days that are one word, such as "third".
-static NAMED: LazyLock<HashMap<&str, Field>> = LazyLock::new(|| {
+static NAMED: LazyLock<WordList<Field>> = LazyLock::new(|| {
     let months = (1..)
         .zip(MONTHS)
         .flat_map(|(month, names)| names.split(' ').map(move |name| (name, Field::Month(month))));
@@ -291,10 +300,10 @@ fn field(text: &str) -> Option<(Field, &str)> {
     let tens = match word {
         _ if word.eq_ignore_ascii_case("twenty") => 20,
         _ if word.eq_ignore_ascii_case("thirty") => 30,
-        _ => return Some((*in_lower_case(word, |word| NAMED.get(word))?, rest)),
+        _ => return Some((*NAMED.get(word)?, rest)),
     };
     let (ones, rest) = split_run(rest.strip_prefix(['-', ' '])?, is_letter);
-    match NAMED.get(&*ones.to_ascii_lowercase())? {
+    match NAMED.get(ones)? {
         Field::Small(ones @ ..10) => Some((Field::Small(tens + ones), rest)),
         _ => None,
     }
@@ -302,8 +311,12 @@ fn field(text: &str) -> Option<(Field, &str)> {
 
 fn digits(text: &str) -> Option<(Field, &str)> {
     let (digits, rest) = split_run(text, is_digit);
-    let value = digits.chars().take(4).filter_map(digit).fold(0, |value, digit| value * 10 + digit);
-    match digits.chars().count() {
+    let (count, value) = digits
+        .chars()
+        .take(5)
+        .filter_map(digit)
+        .fold((0, 0), |(count, value), digit| (count + 1, value * 10 + digit));
+    match count {
         1 | 2 => Some((Field::Small(value.try_into().ok()?), rest)),
         4 => Some((Field::Year(value.try_into().ok()?), rest)),
         _ => None,

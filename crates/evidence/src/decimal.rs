@@ -3,43 +3,44 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::chars::{NO_BREAK_SPACE, digit};
+use compact_str::{CompactString, ToCompactString};
+use smallvec::SmallVec;
+
+use super::chars::{NO_BREAK_SPACE, digit, rsplit_run, split_run};
 
 /// A number in one canonical form, so that equal numbers are equal values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decimal {
     negative: bool,
     /// Without zeros at either end, and so empty for zero.
-    digits: String,
+    digits: CompactString,
     exponent: i64,
 }
 
 impl Decimal {
-    fn new(mut digits: String, exponent: i64) -> Self {
-        let significant = digits.trim_end_matches('0').len();
-        let zeros = (digits.len() - significant) as i64;
-        digits.truncate(significant);
-        digits.drain(..significant - digits.trim_start_matches('0').len());
-        Self { negative: false, digits, exponent: 0 }.times_ten_to(exponent + zeros)
+    fn new(digits: &str, exponent: i64) -> Self {
+        let (significant, zeros) = rsplit_run(digits, |c| c == '0');
+        let digits = split_run(significant, |c| c == '0').1.into();
+        Self { negative: false, digits, exponent: 0 }.times_ten_to(exponent + zeros.len() as i64)
     }
 
     pub fn whole(value: u128) -> Self {
-        Self::new(value.to_string(), 0)
+        Self::new(&value.to_compact_string(), 0)
     }
 
     /// The number that `text` spells, unless it is no number or could be two.
     pub fn parse(text: &str) -> Option<Self> {
-        let is_plain = text.is_ascii() && !text.contains('\n');
+        let is_plain = text.bytes().all(|byte| byte.is_ascii() && byte != b'\n');
         let text: Cow<str> = if is_plain { text.into() } else { text.chars().map(ascii_form).collect() };
         if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
             let exponent: i32 = exponent.parse().ok()?;
             return Some(Self::parse(mantissa)?.times_ten_to(exponent.into()));
         }
         let (whole, fraction) = split_at_fraction(&text).unwrap_or_else(|| split_at_point(&text));
-        let (separator, mut digits) = (separator(whole)?, String::with_capacity(text.len() + 2));
-        digits.extend(whole.chars().filter(|&c| Some(c) != separator).chain(fraction.chars()));
+        let (separator, mut digits) = (separator(whole)?, CompactString::default());
+        whole.split(|c| Some(c) == separator).chain([fraction]).for_each(|group| digits.push_str(group));
         let all_digits = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        all_digits.then(|| Self::new(digits, -(fraction.len() as i64)))
+        all_digits.then(|| Self::new(&digits, -(fraction.len() as i64)))
     }
 
     pub fn times_ten_to(self, power: i64) -> Self {
@@ -124,7 +125,8 @@ fn split_at_point(text: &str) -> (&str, &str) {
     let Some(at) = text.rfind(['.', ',']) else { return (text, "") };
     let (whole, mark, fraction) = (&text[..at], &text[at..=at], &text[at + 1..]);
     let lone = whole.bytes().all(|byte| byte.is_ascii_digit());
-    let groups = whole.contains(mark) || (lone && mark == "," && fraction.len() == 3 && whole != "0");
+    let groups =
+        !lone && whole.contains(mark) || (lone && mark == "," && fraction.len() == 3 && whole != "0");
     if groups { (text, "") } else { (whole, fraction) }
 }
 
@@ -137,7 +139,7 @@ fn separator(whole: &str) -> Option<Option<char>> {
     let Some(separator) = whole.chars().find(|c| matches!(c, ',' | '.' | ' ' | '\'')) else {
         return Some(None);
     };
-    let sizes: Vec<usize> = whole.split(separator).map(str::len).collect();
+    let sizes: SmallVec<[usize; 8]> = whole.split(separator).map(str::len).collect();
     let [first, middle @ .., 3] = &sizes[..] else { return None };
     let grouped_by = |size| (1..=size).contains(first) && middle.iter().all(|&group| group == size);
     (grouped_by(3) || (separator == ',' && grouped_by(2))).then_some(Some(separator))

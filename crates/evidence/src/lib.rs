@@ -45,6 +45,7 @@ mod tokens;
 mod units;
 mod value;
 mod vocabulary;
+mod word_list;
 
 pub use brackets::has_accounting_style;
 pub use chars::{is_hangul, is_invisible, is_unspaced};

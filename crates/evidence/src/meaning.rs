@@ -20,7 +20,7 @@ pub fn meaning(value: &str) -> String {
             Meaning::Date(When::Day(day)) => day.to_string(),
             Meaning::Date(When::Month(first)) => first.strftime("%Y-%m").to_string(),
             Meaning::Date(When::Unclear) => continue,
-            Meaning::Text(text) => text,
+            Meaning::Text(text) => text.into(),
         };
         if needs_space(&spelling, &word) {
             spelling.push(' ');

@@ -22,13 +22,15 @@ pub fn is_word(word: &str) -> bool {
 
 /// The power of ten and the currency of a word such as `TEUR`, `MSEK` or `mkr`.
 pub fn scaled(word: &str) -> Option<(i64, &str)> {
-    let prefixes =
-        [("T", 3), ("t", 3), ("K", 3), ("k", 3), ("M", 6), ("m", 6), ("Md", 9), ("md", 9), ("B", 9)];
-    prefixes.into_iter().take_while(|_| (3..=5).contains(&word.len())).find_map(|(prefix, power)| {
-        let currency = word.strip_prefix(prefix)?;
-        ((currency.len() == 3 && is_code(currency)) || matches!(currency, "kr" | "€"))
-            .then_some((power, currency))
-    })
+    let (power, currency) = match word.as_bytes() {
+        _ if !(3..=5).contains(&word.len()) => return None,
+        [b'M' | b'm', b'd', ..] => (9, &word[2..]),
+        [b'T' | b't' | b'K' | b'k', ..] => (3, &word[1..]),
+        [b'M' | b'm', ..] => (6, &word[1..]),
+        [b'B', ..] => (9, &word[1..]),
+        _ => return None,
+    };
+    (currency.len() == 3 && is_code(currency) || matches!(currency, "kr" | "€")).then_some((power, currency))
 }
 
 /// The word at the start of `text` with the currency sign that ends it, if any; and the rest.

@@ -23,10 +23,12 @@ pub fn reaching(text: &str, at: usize) -> Option<(usize, WrittenNumber<'_>)> {
     while start < at {
         let (before, rest) = text.split_at(start);
         // Before a number in words it is as often an adjective: "a negative one".
-        let adjective = strip_minus_word(before, rest).is_some_and(|number| number.starts_with(is_letter))
-            && split_run(rest, is_letter).0.eq_ignore_ascii_case("negative");
+        let is_adjective = || {
+            split_run(rest, is_letter).0.eq_ignore_ascii_case("negative")
+                && strip_minus_word(before, rest).is_some_and(|number| number.starts_with(is_letter))
+        };
         start = text.len()
-            - match read(before, rest).filter(|_| !adjective) {
+            - match read(before, rest).filter(|_| !is_adjective()) {
                 Some((_, number)) if text.len() - number.rest.len() >= at => return Some((start, number)),
                 Some((_, number)) => number.rest.len(),
                 None => skip_word(rest).len(),
@@ -85,6 +87,22 @@ impl WrittenNumber<'_> {
 
 /// The number that `text` starts with, and the currency inside it, as in `-$5` or `TEUR 5`.
 pub fn read<'a>(before: &str, text: &'a str) -> Option<(&'a str, WrittenNumber<'a>)> {
+    may_start(text).then(|| read_closely(before, text))?
+}
+
+/// It turns most words and marks away at a glance.
+#[inline]
+fn may_start(text: &str) -> bool {
+    match text.as_bytes().first() {
+        Some(b'a'..=b'z' | b'A'..=b'Z') => {
+            let (word, rest) = split_run(text, is_letter);
+            vocabulary::may_be_in_number(word) || rest.starts_with(|c| c == '-' || is_currency(c))
+        }
+        first => matches!(first, Some(b'0'..=b'9' | b'-' | b'.' | b',' | b'(' | 0x80..)),
+    }
+}
+
+fn read_closely<'a>(before: &str, text: &'a str) -> Option<(&'a str, WrittenNumber<'a>)> {
     let negative = || {
         let signed = strip_minus(before, text).or_else(|| strip_minus_word(before, text))?;
         let (currency, digits) = money::split(signed);
@@ -238,4 +256,23 @@ fn starts_fraction(text: &str) -> bool {
 fn strip_times_ten(text: &str) -> Option<&str> {
     let power = text.trim_start().strip_prefix(['×', 'x', '*', '·'])?.trim_start();
     power.strip_prefix("10")?.starts_with(|c| c == '^' || is_superscript(c)).then_some(power)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::properties::text;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_glance_turns_no_number_away(text in text(12)) {
+            for (before, rest) in text.char_indices().map(|(at, _)| text.split_at(at)) {
+                prop_assert!(may_start(rest) || read_closely(before, rest).is_none(), "{rest}");
+            }
+        }
+    }
 }

@@ -49,6 +49,13 @@ impl<'a> Passage<'a> {
 
     /// The places that differ from `value` in typography or case.
     pub fn normalized(&self, value: &str) -> Vec<(QuoteLevel, Candidate)> {
+        let is_bare = |text: &str, marks: &[u8]| {
+            text.bytes().all(|byte| byte.is_ascii_digit() || marks.contains(&byte))
+        };
+        // Bare figures have neither.
+        if is_bare(&self.text[self.bytes.clone()], b".,") && is_bare(value, b".,-") {
+            return Vec::new();
+        }
         let margin =
             if self.text[self.bytes.clone()].contains(['*', '_']) { emphasis::REACH } else { MARGIN };
         let start = self.text.floor_char_boundary(self.bytes.start.saturating_sub(margin));

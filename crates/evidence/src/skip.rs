@@ -51,3 +51,15 @@ pub fn skip_to(text: &str, mut from: usize, wanted: impl Fn(Bytes, Bytes, Bytes)
     }
     None
 }
+
+/// A bit for each of at most 64 bytes that passes a test. Those past the end count as zeros.
+#[inline]
+pub fn marks(bytes: &[u8], test: impl Fn(Bytes) -> u8x16) -> u64 {
+    let mut padded = [0; 64];
+    let whole = bytes.first_chunk().unwrap_or_else(|| {
+        padded[..bytes.len()].copy_from_slice(bytes);
+        &padded
+    });
+    let of_block = |&block: &[u8; BLOCK]| u64::from(test(Bytes(u8x16::from_array(block))).to_bitmask());
+    whole.as_chunks().0.iter().rev().fold(0, |bits, block| bits << BLOCK | of_block(block))
+}

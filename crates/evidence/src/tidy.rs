@@ -10,6 +10,7 @@ use super::chars::{
     NO_BREAK_SPACE, SOFT_HYPHEN, is_digit, is_invisible, is_line_break, split_run, strip_any,
 };
 use super::glyphs;
+use super::skip::{Bytes, marks, skip_to};
 
 /// How many visible characters on each side of an offset can bear on it.
 const SIGHT: usize = 32;
@@ -19,15 +20,18 @@ pub const REACH: usize = 400;
 /// HTML that separates nothing in print, without its `<`.
 const INLINE_TAGS: [&str; 10] = ["b>", "/b>", "i>", "/i>", "u>", "/u>", "em>", "/em>", "strong>", "/strong>"];
 
-pub fn tidy(text: &str) -> String {
+pub fn tidy(text: &str) -> Cow<'_, str> {
+    if is_tidy(text) {
+        return text.into();
+    }
     let mut tidied = String::with_capacity(text.len());
     push_tidied(text, 0, text.len(), &mut tidied, |_, _| ());
-    tidied
+    tidied.into()
 }
 
 /// The tidied text around `at`, and the place of `at` in it; nothing if `at` is inside an entity or a tag.
 pub fn around(text: &str, at: usize) -> Option<(Cow<'_, str>, usize)> {
-    let (start, end) = (at - in_sight(text[..at].chars().rev()), at + in_sight(text[at..].chars()));
+    let (start, end) = (at - sight_before(&text[..at]), at + sight_after(&text[at..]));
     let window = &text[start..end];
     if is_tidy(window) {
         return Some((window.into(), at - start));
@@ -64,8 +68,8 @@ impl Window<'_> {
 }
 
 pub fn window(text: &str, range: Range<usize>) -> Window<'_> {
-    let start = range.start - in_sight(text[..range.start].chars().rev());
-    let window = &text[start..range.end + in_sight(text[range.end..].chars())];
+    let start = range.start - sight_before(&text[..range.start]);
+    let window = &text[start..range.end + sight_after(&text[range.end..])];
     let (bytes, mut origins) = (range.start - start..range.end - start, Vec::new());
     if is_tidy(window) {
         return Window { text: window.into(), bytes, start, origins };
@@ -82,14 +86,48 @@ pub fn window(text: &str, range: Range<usize>) -> Window<'_> {
 }
 
 fn is_tidy(text: &str) -> bool {
-    text.chars().all(|c| is_kept(c) || matches!(c, ' ' | '\t' | '\n'))
-        && !text.as_bytes().windows(2).any(|pair| pair[0] <= b' ' && pair[1] <= b' ')
+    let may_change = |_, these: Bytes, next: Bytes| {
+        let are_gaps = |bytes: Bytes| bytes.are(b' ') | bytes.between(b'\t', b'\n');
+        let are_marks = these.are(b'&')
+            | these.are(b'<')
+            | these.are(b'*')
+            | these.are(b'_')
+            | these.are(b'\\')
+            | these.are(b'{');
+        are_marks | are_gaps(these) & are_gaps(next) | !(are_gaps(these) | these.between(b'!', b'~'))
+    };
+    let mut done = 0;
+    while let Some(at) = skip_to(text, done, may_change) {
+        let Some(c) = text[at..].chars().next().filter(|&c| is_kept(c)) else { return false };
+        done = at + c.len_utf8();
+    }
+    true
 }
 
 /// The commonest of the characters that stay as they are, wherever they stand.
 #[inline]
 fn is_kept(c: char) -> bool {
     matches!(c, '!'..='~' | '£' | 'À'..='ÿ' | '€') && !matches!(c, '&' | '<' | '*' | '_' | '\\' | '{')
+}
+
+/// How many bytes before an offset can bear on it, and how many after it.
+fn sight_before(text: &str) -> usize {
+    let plain = text.as_bytes().last_chunk::<64>().and_then(|near| plain_sight(near, u64::reverse_bits));
+    plain.unwrap_or_else(|| in_sight(text.chars().rev()))
+}
+
+fn sight_after(text: &str) -> usize {
+    let plain = text.as_bytes().first_chunk::<64>().and_then(|near| plain_sight(near, |bits| bits));
+    plain.unwrap_or_else(|| in_sight(text.chars()))
+}
+
+/// [`in_sight`] where all that it would look at is plain. `in_order` puts the bit of the nearest byte first.
+#[inline]
+fn plain_sight(near: &[u8], in_order: impl Fn(u64) -> u64) -> Option<usize> {
+    let visible = in_order(marks(near, |these| these.between(b'!', b'~')));
+    let gaps = in_order(marks(near, |these| these.are(b' ') | these.between(b'\t', b'\n')));
+    let length = (0..SIGHT).fold(visible, |bits, _| bits & bits.wrapping_sub(1)).trailing_zeros();
+    (length < (visible | gaps).trailing_ones()).then_some(length as usize)
 }
 
 fn in_sight(chars: impl Iterator<Item = char>) -> usize {

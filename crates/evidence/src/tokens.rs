@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use compact_str::CompactString;
 use unicode_normalization::UnicodeNormalization;
 
 use super::chars::{is_dash, is_digit, is_letter, rsplit_run, split_run, strip_any};
@@ -15,7 +16,7 @@ use super::{money, number, tidy, units};
 pub enum Meaning {
     Number(Decimal),
     Date(When),
-    Text(String),
+    Text(CompactString),
 }
 
 impl Meaning {
@@ -48,7 +49,7 @@ pub fn of_value(value: &str) -> Vec<Meaning> {
             && !(word.len() == 3 && word == word.to_uppercase())
     };
     let meaning = |token: Token| match token.meaning {
-        Meaning::Number(_) if is_version(&token) => Meaning::Text(value[token.bytes].to_owned()),
+        Meaning::Number(_) if is_version(&token) => Meaning::Text(value[token.bytes].into()),
         other => other,
     };
     match date::iso_month(&value) {
@@ -59,7 +60,7 @@ pub fn of_value(value: &str) -> Vec<Meaning> {
 
 /// The tokens of `text` from `start` on, with dates in this order if one is given.
 pub fn tokens(text: &str, start: usize, order: Option<Order>) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens: Vec<Token> = Vec::with_capacity(4 + (text.len() - start) / 4);
     let (mut rest, mut has_number) = (text[start..].trim_start(), false);
     while !rest.is_empty() {
         let before = &text[..text.len() - rest.len()];
@@ -75,10 +76,9 @@ pub fn tokens(text: &str, start: usize, order: Option<Order>) -> Vec<Token> {
         let (currency, meaning, after) = ordered
             .map_or_else(|| read(before, rest, has_number), |(day, rest)| ("", Meaning::Date(day), rest));
         let bytes = before.len()..text.len() - after.len();
-        let scaled = money::scaled(rsplit_run(&text[bytes.clone()], is_letter).1)
-            .filter(|_| matches!(meaning, Meaning::Number(_)));
-        let inside =
-            |currency: &str| Token { meaning: Meaning::Text(currency.to_owned()), bytes: bytes.clone() };
+        let scaled =
+            meaning.number().and_then(|_| money::scaled(rsplit_run(&text[bytes.clone()], is_letter).1));
+        let inside = |currency: &str| Token { meaning: Meaning::Text(currency.into()), bytes: bytes.clone() };
         tokens.extend((!currency.is_empty()).then(|| inside(currency)));
         tokens.push(Token { meaning, bytes: bytes.clone() });
         tokens.extend(scaled.map(|(_, currency)| inside(currency)));
@@ -108,7 +108,7 @@ fn is_name(before: &str) -> bool {
 /// The currency inside the first token of `text`, the token's meaning, and what follows it.
 fn read<'a>(before: &str, text: &'a str, has_number: bool) -> (&'a str, Meaning, &'a str) {
     let written = |rest: &str| &text[..text.len() - rest.len()];
-    let verbatim = |rest: &str| Meaning::Text(written(rest).to_owned());
+    let verbatim = |rest: &str| Meaning::Text(written(rest).into());
     if let Some((when, rest)) = date::read(text) {
         return ("", if when == When::Unclear { verbatim(rest) } else { Meaning::Date(when) }, rest);
     }
@@ -126,18 +126,23 @@ fn read<'a>(before: &str, text: &'a str, has_number: bool) -> (&'a str, Meaning,
     if let Some((currency, rest)) = Some(money::split(text))
         .filter(|(currency, rest)| money::is_word(currency) && rest.starts_with(is_digit))
     {
-        return ("", Meaning::Text(currency.to_owned()), rest);
+        return ("", Meaning::Text(currency.into()), rest);
     }
     let percent = strip_any(text, &["percent", "per cent", "Prozent"]);
     if let Some(rest) = percent.filter(|rest| !rest.starts_with(is_letter)) {
-        return ("", Meaning::Text("%".to_owned()), rest);
+        return ("", Meaning::Text("%".into()), rest);
     }
     if let Some(rest) = text.strip_prefix(is_dash) {
-        return ("", Meaning::Text("-".to_owned()), rest);
+        return ("", Meaning::Text("-".into()), rest);
     }
-    let (word, rest) = (split_run(text, is_letter).0, number::skip_word(text));
+    let (word, rest) = split_run(text, is_letter);
+    let rest = if word.is_empty() { number::skip_word(text) } else { rest };
     // The letters of `N/A` are no units.
     let is_unit = units::is_symbol(word) && (word.chars().count() > 1 || has_number);
     let keeps_case = word.is_empty() || is_unit || money::is_code(word);
-    ("", if keeps_case { verbatim(rest) } else { Meaning::Text(word.to_lowercase()) }, rest)
+    (
+        "",
+        if keeps_case { verbatim(rest) } else { Meaning::Text(CompactString::from_str_to_lowercase(word)) },
+        rest,
+    )
 }

@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use super::chars::in_lower_case;
 use super::money;
 use super::numerals::Part;
+use super::word_list::WordList;
 
 /// A set of languages. All words of one number share a language, so "five cent" is not 500.
 pub type Languages = u8;
@@ -103,7 +104,7 @@ const OTHER_WORDS: [(Languages, Part, &str); 14] = [
 pub const RANGE_LINKS: [&str; 8] = ["to ", "and ", "or ", "bis ", "à ", "~", "至", "到"];
 const LONGEST_WORD: usize = 64;
 
-static WORDS: LazyLock<HashMap<&str, (Part, Languages)>> = LazyLock::new(|| {
+static WORDS: LazyLock<WordList<(Part, Languages)>> = LazyLock::new(|| {
     let counts = COUNTS.iter().flat_map(|&(languages, first, step, words)| {
         let counts = (0..).map(move |index| Part::Count(first + index * step));
         words.split(' ').zip(counts).map(move |(words, part)| (languages, part, words))
@@ -114,16 +115,19 @@ static WORDS: LazyLock<HashMap<&str, (Part, Languages)>> = LazyLock::new(|| {
             table.entry(word).or_insert((part, 0)).1 |= languages;
         }
     }
-    table
+    table.into_iter().collect()
 });
 
 pub fn look_up(word: &str) -> Option<(Part, Languages)> {
-    let compound = |word: &str| word.len() > 6 && word.as_bytes().windows(2).any(|pair| pair == b"nd");
-    let find = |word: &str| match WORDS.get(word) {
-        None if compound(word) => Some((Part::Count(german(word)?), GERMAN)),
-        known => known.copied(),
+    let has_nd = || {
+        word.as_bytes()
+            .windows(2)
+            .fold(false, |has, pair| has | (pair[0] | 32 == b'n') & (pair[1] | 32 == b'd'))
     };
-    (2..LONGEST_WORD).contains(&word.len()).then(|| in_lower_case(word, find))?
+    match (2..LONGEST_WORD).contains(&word.len()).then(|| WORDS.get(word))? {
+        None if word.len() > 6 && has_nd() => Some((Part::Count(in_lower_case(word, german)?), GERMAN)),
+        known => known.copied(),
+    }
 }
 
 /// A German number, which is one word up to a million: `zweihundertfünfundzwanzig`.

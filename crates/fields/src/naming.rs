@@ -416,10 +416,10 @@ impl<'a> Asker<'a> {
             .members
             .iter()
             .take(limit)
-            .filter(move |member| member.field.list == field.list && is_rival(&member.field));
-        let members = members.map(move |member| (place.fit_to_field(at, &member.field, vocabulary), member));
+            .filter(move |member| member.field.list == field.list && is_rival(member.field));
+        let members = members.map(move |member| (place.fit_to_field(at, member.field, vocabulary), member));
         let members = members.filter(move |(fit, member)| {
-            place.has_name(at, *fit, &member.field, vocabulary)
+            place.has_name(at, *fit, member.field, vocabulary)
                 && member.shape().is_none_or(|other| other == shape)
         });
         let is_of_list = move |other: &&Field| {

@@ -30,7 +30,7 @@ pub struct Record<'a> {
 
 /// A field of the record, with its first value if it has one.
 pub(crate) struct Member<'a> {
-    pub field: Arc<Field>,
+    pub field: &'a Field,
     pub value: &'a str,
     shape: OnceCell<Option<Shape>>,
 }
@@ -53,15 +53,24 @@ pub struct Leaf<'a> {
 }
 
 impl<'a> Record<'a> {
+    /// One with room for so many leaves.
+    pub fn with_capacity(leaves: usize) -> Self {
+        Self {
+            members: Vec::with_capacity(leaves.min(64)),
+            leaves: Vec::with_capacity(leaves),
+            ..Self::default()
+        }
+    }
+
     /// Adds a field, and gives its number. `value` is one that it has, or empty.
-    pub fn add_member(&mut self, field: Arc<Field>, value: &'a str) -> usize {
+    pub fn add_member(&mut self, field: &'a Field, value: &'a str) -> usize {
         self.members.push(Member { field, value, shape: OnceCell::new() });
         self.members.len() - 1
     }
 
     /// The field of a leaf.
     pub fn field(&self, leaf: &Leaf) -> &Field {
-        &self.members[leaf.member].field
+        self.members[leaf.member].field
     }
 }
 

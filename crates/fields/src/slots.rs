@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use documents::{LabelKind, Structure};
 use evidence::{Figure, Shape, figures};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::naming::{Asker, Labelled, Naming, is_share};
 use crate::standing::{Names, OtherValue, Unfilled};
@@ -76,8 +76,9 @@ impl<'a> Slots<'a> {
             .flat_map(|name| &name.all);
         let mut words =
             Vec::from_iter(words.filter_map(|word| Some((self.by_word.get(&word.id)?.len(), word.id))));
-        words.sort_unstable();
-        words.dedup();
+        let mut seen = HashSet::new();
+        words.retain(|&(_, word)| seen.insert(word));
+        words.sort_by_key(|&(count, _)| count);
         let mut near = Vec::from_iter(
             words.iter().flat_map(|(_, word)| &self.by_word[word]).copied().take(MOST_COMPETITORS),
         );

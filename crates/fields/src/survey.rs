@@ -1,6 +1,7 @@
 //! Finds the place that speaks best for each value, and tells how it stands to its field.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use documents::{Label, LabelKind, Structure};
@@ -214,28 +215,33 @@ impl<'a> Survey<'a> {
                 .iter()
                 .filter(|it| naming.names == Names::Rival && *it.field.property == *naming.field);
             is_party(record.field(leaf))
-                && rivals.any(|rival| is_party(&rival.field) && rival.value != leaf.value)
+                && rivals.any(|rival| is_party(rival.field) && rival.value != leaf.value)
         };
-        places.into_iter().min_by_key(|(place, naming)| {
+        let by_label = |(place, naming): &(&Place, Naming)| {
+            (
+                self.structure.choice_at(place.bytes.clone()).is_some_and(|choice| !choice.is_ticked),
+                Reverse((naming.names == Names::Own, naming.own_closeness() / 10)),
+                (!is_other_party(naming), naming.names == Names::Rival),
+            )
+        };
+        let by_reading = |&(place, naming): &(&Place, Naming)| {
             let found = find_value(leaf.value, self.structure.text(), place.bytes.clone());
             let is_unlikely = !place.is_alias && !self.is_likely(record, leaf, place.bytes.clone(), found);
-            let is_unticked =
-                self.structure.choice_at(place.bytes.clone()).is_some_and(|choice| !choice.is_ticked);
             let is_cut = self.cut(record.field(leaf), place.bytes.clone(), Some(&Taken::default())).is_some();
             let is_elsewhere = leaf.page.is_some_and(|page| self.page_at(place.bytes.start) != page);
             let against =
                 (found.doubt.is_some() && !place.is_alias, found.drops_brackets, is_cut, is_elsewhere);
-            (
-                is_unlikely,
-                is_unticked,
-                std::cmp::Reverse((naming.names == Names::Own, naming.own_closeness() / 10)),
-                (!is_other_party(naming), naming.names == Names::Rival),
-                against,
-                place.is_alias,
-                place.level,
-                std::cmp::Reverse(naming.own_closeness()),
-            )
-        })
+            (is_unlikely, against, place.is_alias, place.level, Reverse(naming.own_closeness()))
+        };
+        // Reading a place costs most, so those at worse labels are read only while no likely one is found.
+        let mut places = Vec::from_iter(places.into_iter().map(|place| (by_label(&place), place)));
+        places.sort_by_key(|&(label, _)| label);
+        let mut bests = places.chunk_by(|a, b| a.0 == b.0).filter_map(|alike| {
+            let read = alike.iter().map(|(_, place)| (by_reading(place), *place));
+            read.min_by_key(|&(reading, _)| reading).map(|((is_unlikely, ..), place)| (is_unlikely, place))
+        });
+        let first = bests.next()?;
+        Some([first].into_iter().chain(bests).find(|(is_unlikely, _)| !is_unlikely).unwrap_or(first).1)
     }
 
     fn page_at(&self, byte: usize) -> u32 {

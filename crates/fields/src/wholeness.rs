@@ -95,18 +95,19 @@ impl Survey<'_> {
                 && word.chars().nth(1).is_some()
                 && !word.contains(char::is_numeric)
         };
-        let last_word = value.rsplit(' ').next().unwrap_or(value);
+        let last_word = || value.rsplit(' ').next().unwrap_or(value);
         let is_named =
-            value.starts_with(|c: char| !c.is_lowercase()) && last_word.starts_with(char::is_uppercase);
+            value.starts_with(|c: char| !c.is_lowercase()) && last_word().starts_with(char::is_uppercase);
         let is_legal_form = |word: &Range<usize>| {
             self.vocabulary.is_legal_form(&text[word.clone()]) && !self.structure.is_edge(place.end)
         };
         if let Some(form) =
-            [" ", ", ", " & "].into_iter().filter_map(word_after).find(is_legal_form).filter(|_| is_named)
+            [" ", ", ", " & "].into_iter().filter(|_| is_named).filter_map(word_after).find(is_legal_form)
         {
             return with(form, Cut::LegalForm);
         }
-        let is_free = |bytes: &Range<usize>| taken.is_some_and(|taken| !taken.has(bytes));
+        let taken = taken?;
+        let is_free = |bytes: &Range<usize>| !taken.has(bytes);
         let code_after = after.strip_prefix(['-', '/']).map(|rest| {
             rest.len() - rest.trim_start_matches(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase()).len()
         });
@@ -118,7 +119,7 @@ impl Survey<'_> {
             code_before.map(|length| place.start - 1 - length..place.start - 1),
         ];
         let is_in_address = before.ends_with('@') || before.ends_with("www.") || after.starts_with('@');
-        if is_in_address && !value.contains(['.', '@']) && taken.is_some() {
+        if is_in_address && !value.contains(['.', '@']) {
             let rest = |words: Option<&str>| words.map_or(0, str::len);
             return with(
                 place.start - rest(before.rsplit(' ').next())..place.end + rest(after.split(' ').next()),
@@ -150,7 +151,7 @@ impl Survey<'_> {
         let next = word_after(" ").filter(|_| {
             is_named
                 && !self.structure.is_edge(place.end)
-                && !self.vocabulary.is_legal_form(last_word)
+                && !self.vocabulary.is_legal_form(last_word())
                 && !value.ends_with([',', '.'])
         });
         // A sentence begins with a capital too.

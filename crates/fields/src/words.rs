@@ -1,5 +1,10 @@
 //! Cuts a label or a name into words, so that `dueDate`, "Date due" and "Fälligkeitsdatum" have the same.
 
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use compact_str::CompactString;
+use foldhash::fast::FixedState;
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
@@ -111,6 +116,9 @@ pub struct Lexicon {
     known: HashMap<u64, SmallVec<[Word; 2]>>,
     /// The spellings that a compound may be made of.
     parts: HashSet<u64>,
+    /// By their first two bytes, and by their last two: a bit for each length that they have.
+    starts: Box<[[u64; 32]; 32]>,
+    ends: Box<[[u64; 32]; 32]>,
     /// Of all words that a listed spelling stands for.
     ids: HashSet<u64>,
 }
@@ -141,7 +149,12 @@ impl Lexicon {
     }
 
     fn learn(&mut self, spelling: &str, words: SmallVec<[Word; 2]>) {
-        self.parts.extend((!words.is_empty()).then(|| hash(spelling)));
+        if !words.is_empty() {
+            self.parts.insert(hash(spelling));
+            let [[first, second], [last_but_one, last]] = outer_pairs(spelling);
+            self.starts[first][second] |= 1 << (spelling.len() % 64);
+            self.ends[last_but_one][last] |= 1 << (spelling.len() % 64);
+        }
         self.ids.extend(words.iter().map(|word| word.id));
         // A filler stands only for itself: "den" is one, and "dens" is not.
         if !words.is_empty() && spelling.len() > 4 {
@@ -151,16 +164,13 @@ impl Lexicon {
     }
 
     pub fn words(&self, text: &str) -> Words {
-        let mut words = Words::default();
+        let mut words = Words { all: SmallVec::with_capacity(MOST_WORDS.min(text.len() / 5)), bits: 0 };
         each_spelling(text, |spelling| {
             if let Some(known) = self.known.get(&hash(spelling)) {
                 return known.iter().for_each(|&word| words.push(word));
             }
             let id = hash(stem(spelling));
-            match (spelling.len() >= SHORTEST_COMPOUND && !self.parts.contains(&id))
-                .then(|| self.split(spelling, 0))
-                .flatten()
-            {
+            match self.split(spelling, 0).filter(|_| !self.parts.contains(&id)) {
                 Some(parts) => parts.into_iter().for_each(|part| self.push(part, &mut words)),
                 None => self.push_stem(id, spelling, &mut words),
             }
@@ -190,15 +200,19 @@ impl Lexicon {
     }
 
     /// The parts of a compound. One may be unknown, and then the other must be long: "candidate" is no date.
+    #[inline]
     fn split<'w>(&self, word: &'w str, depth: usize) -> Option<SmallVec<[&'w str; 3]>> {
         let is_part = |part: &str| self.parts.contains(&hash(part));
         if !(SHORTEST_COMPOUND..LONGEST_COMPOUND).contains(&word.len()) || !word.is_ascii() || depth > 2 {
             return None;
         }
-        let Some(at) = (3..word.len() - 1)
-            .find(|&at| is_part(&word[at..]) && (word.len() - at > 2 || &word[at..] == "nr"))
+        let [[first, second], [last_but_one, last]] = outer_pairs(word);
+        let mut tails =
+            longest_first(self.ends[last_but_one][last], 2..word.len() - 2).map(|length| word.len() - length);
+        let Some(at) = tails.find(|&at| is_part(&word[at..]) && (word.len() - at > 2 || &word[at..] == "nr"))
         else {
-            let at = (6..word.len() - 5).rfind(|&at| depth == 0 && is_part(&word[..at]))?;
+            let mut heads = longest_first(self.starts[first][second], 6..word.len() - 5);
+            let at = heads.find(|&at| depth == 0 && is_part(&word[..at]))?;
             return Some(SmallVec::from_iter([&word[..at], &word[at..]]));
         };
         let (head, tail) = word.split_at(at);
@@ -217,10 +231,26 @@ impl Lexicon {
     }
 }
 
+/// The low bits of a word's first two bytes, and of its last two.
+#[inline]
+fn outer_pairs(word: &str) -> [[usize; 2]; 2] {
+    let pairs = [word.as_bytes().first_chunk(), word.as_bytes().last_chunk()];
+    pairs.map(|pair| pair.copied().unwrap_or([0; 2]).map(|byte| usize::from(byte % 32)))
+}
+
+/// The lengths whose bits are set, as far as they are wanted.
+#[inline]
+fn longest_first(lengths: u64, wanted: Range<usize>) -> impl Iterator<Item = usize> {
+    let mut lengths = lengths & u64::MAX << wanted.start & !(u64::MAX << wanted.end);
+    std::iter::from_fn(move || {
+        lengths.checked_ilog2().inspect(|length| lengths ^= 1 << length).map(|it| it as usize)
+    })
+}
+
 /// Calls `take` with each word in lower case and without accents. `dueDate` has two, and so has `Q3`.
 pub fn each_spelling(text: &str, mut take: impl FnMut(&str)) {
-    let (mut spelling, mut last, mut chars) = (String::new(), ' ', text.chars());
-    let mut flush = |spelling: &mut String, plain: &str| {
+    let (mut spelling, mut last, mut chars) = (CompactString::default(), ' ', text.chars());
+    let mut flush = |spelling: &mut CompactString, plain: &str| {
         let word = if plain.is_empty() { spelling.as_str() } else { plain };
         if !word.is_empty() {
             take(word);
@@ -228,13 +258,23 @@ pub fn each_spelling(text: &str, mut take: impl FnMut(&str)) {
         spelling.clear();
     };
     loop {
-        // Most words are plain letters between spaces, and are taken as they stand.
-        let letters = chars.as_str().bytes().take_while(|byte| last == ' ' && byte.is_ascii_lowercase());
-        let (word, rest) = chars.as_str().split_at(letters.count());
-        if !word.is_empty() && (rest.is_empty() || rest.starts_with(' ')) {
-            flush(&mut spelling, word);
-            chars = rest.get(1..).unwrap_or_default().chars();
-            continue;
+        // Most words are plain letters between gaps, of which only the first may be a capital.
+        let text_on = chars.as_str().as_bytes();
+        if matches!(last, ' ' | '\n') && text_on.first().is_some_and(u8::is_ascii_alphabetic) {
+            let length = 1 + text_on[1..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+            if let None | Some(b' ' | b'\n') = text_on.get(length) {
+                let (word, rest) = chars.as_str().split_at(length);
+                if text_on[0].is_ascii_lowercase() {
+                    flush(&mut spelling, word);
+                } else {
+                    spelling.push_str(word);
+                    spelling.make_ascii_lowercase();
+                    flush(&mut spelling, "");
+                }
+                chars = rest.chars();
+                last = chars.next().unwrap_or(last);
+                continue;
+            }
         }
         let Some(c) = chars.next() else { break };
         let is_hump = c.is_uppercase()
@@ -285,10 +325,7 @@ fn stem(word: &str) -> &str {
     &word[..bare - usize::from(matches!(word.as_bytes()[..bare], [_, _, _, .., b'e' | b'y']))]
 }
 
-/// FNV-1a, which gives the same on every machine.
+#[inline]
 fn hash(word: &str) -> u64 {
-    let hash = word.bytes().fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
-    hash ^ hash >> 32
+    FixedState::default().hash_one(word)
 }

@@ -31,7 +31,10 @@ impl Noticed {
         let rows = HEADS
             .into_iter()
             .flat_map(|head| (0..model.table(head).len()).map(move |row| (head, model.table(head).row(row))));
-        let is_claim = |id| [part.database(), whole].iter().any(|it| it.measured().position(id).is_some());
+        let is_claim = |id| {
+            [part.database(), whole].iter().any(|it| it.measured().position(id).is_some())
+                || whole.log().waiting_request(log.text(id)).is_some()
+        };
         let strays = rows.filter(|(_, row)| !is_claim(row[0].symbol()));
         let permits = Standard::Permits.find(program).filter(|&permits| program.needed_by(&HEADS)[permits]);
         let rivals = part.reviews.approved_rivals.iter().map(|&position| log.claims[position].id);

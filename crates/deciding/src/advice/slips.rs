@@ -69,9 +69,8 @@ fn strays_of(question: RelationId, declared: &Relation, database: &Database) -> 
 pub fn respelt_subjects(database: &Database) -> Option<String> {
     let log = database.log();
     let runs = log.claims.chunk_by(|a, b| a.subject == b.subject);
-    let subjects: HashSet<Sym> = runs.map(|run| run[0].subject).collect();
-    let mut spelt: Vec<(String, &str)> =
-        subjects.into_iter().map(|subject| (spelling(log.text(subject)), log.text(subject))).collect();
+    let subjects: HashSet<&str> = runs.map(|run| log.record_subject(&run[0])).collect();
+    let mut spelt = Vec::from_iter(subjects.into_iter().map(|subject| (spelling(subject), subject)));
     spelt.sort_unstable();
     let mut alike = spelt.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1);
     let first = alike.next()?;

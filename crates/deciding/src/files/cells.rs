@@ -4,8 +4,9 @@
 //! quoted cell cannot keep its spaces, and a stray quotation mark swallows the rows below it.
 
 use std::io::{BufRead, BufReader};
+use std::ops::Range;
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr_iter, memchr2};
 
 use super::fault::Fault;
 use super::stream::Stream;
@@ -53,6 +54,12 @@ impl<'a> Cells<'a> {
             return Ok(None);
         }
         let mut at = 0;
+        // The cells before the first quotation mark need no close look.
+        let unquoted = memchr(b'"', self.text.as_bytes()).unwrap_or(self.text.len());
+        for end in memchr_iter(self.delimiter, &self.text.as_bytes()[..unquoted]) {
+            self.spans.push(self.span(at..end));
+            at = end + 1;
+        }
         loop {
             let (span, end) = self.quoted(at)?.unwrap_or_else(|| self.bare(at));
             self.spans.push(span);
@@ -76,9 +83,18 @@ impl<'a> Cells<'a> {
         self.spans.len()
     }
 
+    /// All that the cells are parts of.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Empty past the row's end.
+    pub fn bytes(&self, at: usize) -> Range<usize> {
+        self.spans.get(at).map_or(0..0, |span| span.start..span.end)
+    }
+
     pub fn cell(&self, at: usize) -> &str {
-        self.spans.get(at).map_or("", |span| &self.text[span.start..span.end])
+        &self.text[self.bytes(at)]
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> + Clone {
@@ -93,14 +109,20 @@ impl<'a> Cells<'a> {
 
     /// The cell at `start` as it stands, and where it ends.
     fn bare(&self, start: usize) -> (Span, usize) {
-        let rest = &self.text[start..];
-        let cell = &rest[..rest.bytes().position(|byte| self.ends_cell(byte)).unwrap_or(rest.len())];
-        let kept = if self.trims { cell.trim() } else { cell };
-        let from = start + (kept.as_ptr().addr() - cell.as_ptr().addr());
-        (Span { start: from, end: from + kept.len(), has_doubled_quotes: false }, start + cell.len())
+        let end = start + self.text[start..].bytes().take_while(|&byte| !self.ends_cell(byte)).count();
+        (self.span(start..end), end)
     }
 
-    /// The same for a cell in quotes. Where text follows them, as in `"Big" deal`, they are its own.
+    #[inline]
+    fn span(&self, Range { mut start, mut end }: Range<usize>) -> Span {
+        if self.trims {
+            start = end - self.text[start..end].trim_start().len();
+            end = start + self.text[start..end].trim_end().len();
+        }
+        Span { start, end, has_doubled_quotes: false }
+    }
+
+    /// [`bare`](Self::bare) for a cell in quotes. Where text follows them, as in `"Big" deal`, they are its own.
     fn quoted(&mut self, start: usize) -> Result<Option<(Span, usize)>, Fault> {
         let open = self.past_padding(start);
         if self.text.as_bytes().get(open) != Some(&b'"') {

@@ -56,7 +56,7 @@ pub struct Delimited<'a> {
     pub left_out: Vec<(u32, &'static str)>,
     /// The titles that are as wide as a row, but lack a cell that the header was found by.
     sparse_titles: Vec<Title>,
-    cells: Cells<'a>,
+    pub(super) cells: Cells<'a>,
 }
 
 /// A row above the header.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
+use std::ops::Range;
 use std::path::Path;
 
 use encoding_rs::Encoding;
@@ -16,6 +17,7 @@ use crate::Error;
 
 const HEAD_BYTES: usize = 4096;
 const BATCH_ROWS: usize = 1 << 14;
+const BATCH_BYTES: usize = 1 << 22;
 
 /// `permits` for `permits.csv`, `permits.TSV` or `permits.jsonl.gz`; `None` for what is no table.
 pub fn table_name(path: &Path) -> Option<String> {
@@ -146,10 +148,14 @@ fn with_column_names(mut object: Json<'_>) -> Json<'_> {
 fn next_batch(table: &mut Delimited<'_>, positions: &[usize]) -> Result<Option<TextRows>, Fault> {
     let mut batch = TextRows::default();
     while batch.lines.len() < BATCH_ROWS
+        && batch.text.len() < BATCH_BYTES
         && let Some(line) = table.next_row()?
     {
         table.check_width().map_err(|cause| Fault::at(line, cause))?;
-        batch.push(line, positions.iter().map(|&at| table.cell(at)));
+        let (start, cells) = (batch.text.len(), positions.iter().map(|&at| table.cells.bytes(at)));
+        batch.cells.extend(cells.map(|bytes| start + bytes.start..start + bytes.end));
+        batch.text.push_str(table.cells.text());
+        batch.lines.push(line);
     }
     batch.left_out = std::mem::take(&mut table.left_out);
     Ok((!batch.lines.is_empty() || !batch.left_out.is_empty()).then_some(batch))
@@ -172,16 +178,16 @@ pub struct TextRows {
     /// Lines that might have been rows, each with what it was taken for.
     pub left_out: Vec<(u32, &'static str)>,
     text: String,
-    /// By cell.
-    ends: Vec<usize>,
+    /// Their bytes in it.
+    cells: Vec<Range<usize>>,
 }
 
 impl TextRows {
     pub fn push<'a>(&mut self, line: u32, cells: impl IntoIterator<Item = &'a str>) {
         self.lines.push(line);
         for cell in cells {
+            self.cells.push(self.text.len()..self.text.len() + cell.len());
             self.text.push_str(cell);
-            self.ends.push(self.text.len());
         }
     }
 
@@ -194,7 +200,7 @@ impl TextRows {
     /// Cells are counted through all rows, one row after another.
     #[inline]
     pub fn cell(&self, number: usize) -> &str {
-        &self.text[number.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[number]]
+        &self.text[self.cells[number].clone()]
     }
 }
 

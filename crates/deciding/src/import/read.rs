@@ -59,23 +59,24 @@ pub struct Gathered {
 
 impl Gathered {
     pub fn into_log(self, options: &ReadOptions) -> Result<Log, ReadError> {
-        let log = self.into_unread_log();
+        let log = self.into_unread_log()?;
         read_quoted(&log, options)?;
         Ok(log)
     }
 
-    fn into_unread_log(mut self) -> Log {
+    fn into_unread_log(mut self) -> Result<Log, ReadError> {
         let unfound_sources = std::mem::take(&mut self.notes.unfound_sources);
-        let log =
-            Log { unfound_sources, read_files: self.read_files.into(), ..resolve(self.events, self.files) };
-        Log { warnings: self.notes.warnings(&log), ..log }
+        let first = self.files.first().cloned().unwrap_or_default();
+        let log = resolve(self.events, self.files).map_err(|cause| Fault::whole(cause).in_file(first))?;
+        let log = Log { unfound_sources, read_files: self.read_files.into(), ..log };
+        Ok(Log { warnings: self.notes.warnings(&log), ..log })
     }
 }
 
 /// Reads all inputs as one log, interning into `symbols`. Bad lines are listed in it and left out. Its documents are
 /// left to [`read_quoted`].
 pub fn read(inputs: &[Input], options: &ReadOptions, symbols: Symbols) -> Result<Log, ReadError> {
-    Ok(gather::<()>(inputs, options, symbols)?.0.into_unread_log())
+    gather::<()>(inputs, options, symbols)?.0.into_unread_log()
 }
 
 /// Reads the documents that claims name, with OCR where they need it.
@@ -251,7 +252,8 @@ impl Reader<'_> {
             &self.files,
             &self.shelf,
             &self.options.scanner,
-        );
+        )
+        .map_err(|cause| Fault::whole(cause).in_file(&self.files[0]))?;
         relay(in_groups(calls.by_name(&self.files), GROUP), state, |mut names, turn| {
             if let Err(cause) = names.iter_mut().try_for_each(Calls::fetch) {
                 return turn.take(|state| state.fail(Fault::whole(cause).in_file(&self.files[0]))).and(None);

@@ -6,14 +6,16 @@ use datalog::symbols::{Sym, Symbols};
 use hashbrown::{HashMap, HashSet};
 use words::natural_order;
 
+use super::claims;
 use super::document::Text;
 use super::event::{AnswerBody, Body, ClaimBody, Event, ReceiptBody, RequestBody};
 use super::identity::Digest;
 use super::members::Pairs;
 use super::model::*;
-use super::reply::{Item, Reading, Statement};
+use super::reply::{Item, Reading};
 use super::source::SourceBody;
 use super::spool::Spool;
+use super::waiting::Waiting;
 
 /// The receipt field that names each wrapping taken off the reply.
 const UNWRAPPED: &str = "_unwrapped";
@@ -31,6 +33,10 @@ pub struct Collected {
     pub answers: Vec<(Digest, Answer)>,
     /// The claims of replies. They count only if their request and its receipt stand.
     pub replied_claims: Vec<Claim>,
+    /// By request.
+    pub waiting: HashMap<Sym, Waiting>,
+    /// The properties that are listed for waiting replies.
+    properties: HashSet<Box<str>>,
     /// Each with its request, for the same reason.
     pub bad_items: Vec<(Sym, BadItem)>,
     pub bad_lines: Vec<BadLine>,
@@ -98,7 +104,7 @@ impl Collected {
                 let text = std::mem::replace(text, Text::Plain(Err(String::new())));
                 let plain = if let Text::Plain(Ok(plain)) = &text { &**plain } else { "" };
                 let spooled = self.spool.as_mut().and_then(|spool| spool.put(plain));
-                let text = spooled.map_or(text, |spooled| Text::Spooled(Box::new(spooled)));
+                let text = spooled.map_or(text, |spooled| Text::Spooled(spooled, Default::default()));
                 let fields = self.intern_pairs(fields);
                 self.sources.push((
                     *content,
@@ -128,13 +134,8 @@ impl Collected {
             }
             Body::Claim(ClaimBody { id, request, revision, origin, statement, fault }) => {
                 let [request, revision] = self.intern([request, revision]);
-                let texts = self.intern(claim_texts(id, statement));
-                let claim = Claim {
-                    revision,
-                    origin: *origin,
-                    is_in_reply: false,
-                    ..self.claim(texts, request, statement, place)
-                };
+                let said = claims::of_statement(&mut self.symbols, id, statement, *origin, place);
+                let claim = Claim { request, revision, ..said };
                 self.faults.extend(fault.map(|cause| (claim.id, cause.to_owned())));
                 self.claims.push((*digest, claim));
             }
@@ -179,8 +180,10 @@ impl Collected {
     fn receipt(&mut self, body: &ReceiptBody, fields: &Pairs, place: LogLine) -> Received {
         let [request, error, model] = self.intern([body.request, &body.error, body.model]);
         let is_first = self.with_receipt.insert(request);
+        let is_expected = is_first && self.expecting_claims.contains(&request);
+        let waiting = self.spool.as_mut().filter(|_| is_expected).and_then(|spool| Waiting::of(body, spool));
         let as_claims = body.reading.as_ref().filter(|_| is_first).map(|reading| {
-            self.add_items(reading, body.request, place);
+            self.add_items(reading, request, place, waiting.is_some());
             let mut all = fields.clone();
             all.extend(reading.wrappings.names().map(|name| (UNWRAPPED.into(), name.into())));
             all.extend(reading.beside.iter().map(|name| (BESIDE_CLAIMS.into(), name.as_str().into())));
@@ -192,11 +195,12 @@ impl Collected {
                 fields: (all.len() > fields.len()).then(|| self.intern_pairs(&all)),
             }
         });
-        let is_spent =
-            self.expecting_claims.contains(&request) && as_claims.as_ref().is_some_and(|read| read.is_spent);
+        let is_spent = is_expected && as_claims.as_ref().is_some_and(|read| read.is_spent);
         let reply = body.reply.as_deref().filter(|_| is_first && !is_spent).map(Into::into);
         let fields = self.intern_pairs(fields);
-        let record = body.reading.as_ref().and_then(|reading| reading.record.clone());
+        let record =
+            body.reading.as_ref().filter(|_| waiting.is_none()).and_then(|reading| reading.record.clone());
+        self.waiting.extend(waiting.map(|waiting| (request, waiting)));
         let receipt = Receipt {
             status: body.status,
             error,
@@ -211,55 +215,27 @@ impl Collected {
         Received { request, receipt, as_claims }
     }
 
-    fn add_items(&mut self, reading: &Reading, request: &str, place: LogLine) {
-        let request_id = self.symbols.intern(request);
-        let mut claims = Vec::with_capacity(reading.items.len());
+    fn add_items(&mut self, reading: &Reading, request: Sym, place: LogLine, is_waiting: bool) {
         for (number, item) in reading.items.iter().enumerate() {
-            let id = format!("{request}#{number}");
-            match item {
-                Item::Claim(statement) => claims.push((id, statement)),
-                Item::Bad(cause) => {
-                    self.bad_items.push((request_id, BadItem { id, cause: cause.clone(), place }))
-                }
-                Item::Nothing => {}
+            if let Item::Bad(cause) = item {
+                let id = format!("{}#{number}", self.symbols.text(request));
+                self.bad_items.push((request, BadItem { id, cause: cause.clone(), place }));
             }
         }
-        let texts: Vec<_> = claims.iter().map(|(id, statement)| claim_texts(id, statement)).collect();
-        let interned = self.symbols.intern_all(texts.as_flattened());
-        for (&texts, (_, statement)) in interned.as_chunks().0.iter().zip(&claims) {
-            let claim = self.claim(texts, request_id, statement, place);
-            self.replied_claims.push(claim);
-        }
-    }
-
-    /// `texts` are those of [`claim_texts`].
-    fn claim(&mut self, texts: [Sym; 6], request: Sym, said: &Statement, place: LogLine) -> Claim {
-        let [id, subject, property, value, quote, source] = texts;
-        let [path] = self.intern([&said.path.as_ref().map(|path| path.pointer()).unwrap_or_default()]);
-        let mut claim = Claim {
-            request,
-            subject,
-            property,
-            value,
-            quote,
-            source,
-            path,
-            ..Claim::empty(id, Origin::Model, place)
-        };
-        (claim.start, claim.leaf, claim.fields) =
-            (said.start, said.path.clone(), self.intern_pairs(&said.fields));
-        Claim { is_in_reply: true, is_searched: said.is_searched, caveat: said.caveat, ..claim }
+        let mut kinds = HashSet::new();
+        let mut is_new =
+            |property: &str| !self.properties.contains(property) && self.properties.insert(property.into());
+        let listed = reading
+            .statements()
+            .filter(|&(_, said)| !is_waiting || kinds.insert(Waiting::kind(said)) | is_new(&said.property));
+        self.replied_claims.extend(claims::of_reply(&mut self.symbols, listed, request, place));
     }
 
     fn intern<const N: usize>(&mut self, texts: [&str; N]) -> [Sym; N] {
-        texts.map(|text| if text.is_empty() { Sym::EMPTY } else { self.symbols.intern(text) })
+        claims::intern(&mut self.symbols, texts)
     }
 
     fn intern_pairs(&mut self, pairs: &Pairs) -> Fields {
-        pairs.iter().map(|(name, value)| self.intern([name, value]).into()).collect()
+        claims::intern_pairs(&mut self.symbols, pairs)
     }
-}
-
-fn claim_texts<'a>(id: &'a str, said: &'a Statement) -> [&'a str; 6] {
-    [id, &said.subject, &said.property, &said.value, &said.quote, &said.source]
 }

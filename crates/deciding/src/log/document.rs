@@ -23,7 +23,8 @@ pub type Held = Result<Box<str>, String>;
 #[derive(Clone, Debug)]
 pub enum Text {
     Plain(Held),
-    Spooled(Box<Spooled>),
+    /// With what was read back, for a reader that borrows it.
+    Spooled(Spooled, OnceLock<Box<Held>>),
     Document(Arc<DocumentFile>),
 }
 
@@ -33,7 +34,7 @@ impl Deref for Text {
     fn deref(&self) -> &Held {
         match self {
             Self::Plain(text) => text,
-            Self::Spooled(text) => text.held(),
+            Self::Spooled(text, held) => held.get_or_init(|| text.read().into()),
             Self::Document(document) => &document.content().text,
         }
     }
@@ -47,7 +48,7 @@ impl Text {
     /// A copy that takes with it all that is read for it, when it is dropped. `shelf` has the other copies.
     pub fn lent(&self, shelf: &Shelf) -> Self {
         match self {
-            Self::Spooled(text) => Self::Plain(text.read()),
+            Self::Spooled(text, _) => Self::Plain(text.read()),
             Self::Document(document)
                 if document.content.get().is_none()
                     && let Some(bytes) = &document.bytes =>

@@ -92,6 +92,16 @@ pub struct ReceiptBody<'a> {
     pub model: &'a str,
 }
 
+impl ReceiptBody<'_> {
+    /// The reply, if it is a text from which the reading was made.
+    pub fn text_as_read(&self) -> Option<&str> {
+        self.reply
+            .as_ref()
+            .filter(|reply| !self.is_reading_given && matches!(reply, Cow::Borrowed(_)))
+            .map(|it| &**it)
+    }
+}
+
 pub struct ClaimBody<'a> {
     pub id: Cow<'a, str>,
     pub request: &'a str,

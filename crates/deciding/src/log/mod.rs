@@ -3,6 +3,7 @@
 //! Each event is checked by itself (`event`) and interned (`collect`). Once all are in, `repeats` drops
 //! repeats and conflicts, and `resolve` joins the rest into a [`Log`].
 
+mod claims;
 mod collect;
 mod corrections;
 pub mod document;
@@ -19,6 +20,7 @@ pub mod source;
 mod source_file;
 pub mod spool;
 mod unreadable;
+mod waiting;
 
 pub use collect::{BESIDE_CLAIMS, Collected};
 pub use members::pairs;

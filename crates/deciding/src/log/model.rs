@@ -6,12 +6,13 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use datalog::symbols::{Sym, Symbols};
 use documents::Map;
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use jiff::Timestamp;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 use words::counted;
 
 use super::document::Text;
+use super::waiting::Waiting;
 use crate::records::{Path, Tree};
 
 /// The field of a person's claim that names the claim which it corrects.
@@ -31,6 +32,8 @@ pub struct Log {
     pub requests: Vec<Request>,
     /// In natural order of id.
     pub claims: Vec<Claim>,
+    /// By request: the replies of which `claims` has only a few. There are none unless a reader asks for a spool.
+    pub waiting: HashMap<Sym, Waiting>,
     /// The id of each correction, and of the claim whose place it takes.
     pub corrections: Vec<[Sym; 2]>,
     /// Every answer, standing or not. Only a policy can tell whether it fits a question.

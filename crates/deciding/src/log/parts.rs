@@ -6,11 +6,12 @@ use datalog::symbols::{Sym, Symbols};
 use hashbrown::HashMap;
 
 use super::document::{Shelf, Text};
-use super::model::{Log, Source};
+use super::model::{Log, Request, Source};
+use super::waiting::Waiting;
 
 /// In a part's weight, these count as one claim each.
 const TEXT_BYTES: usize = 1024;
-const CLAIMS_PER_DOCUMENT: usize = 16;
+const CLAIMS_PER_DOCUMENT: usize = 64;
 
 /// Positions in the lists of a log, in order.
 #[derive(Default)]
@@ -62,13 +63,21 @@ impl Parts {
         let alike = || {
             log.claims.chunk_by(|a, b| (a.source, a.subject, a.request) == (b.source, b.subject, b.request))
         };
+        let mut records = HashMap::new();
         for claim in alike().map(|run| &run[0]) {
-            let around = log.subjects_around(claim).map(|subject| log.symbols.intern_shared(subject));
+            let record = claim.leaf.as_ref().map(|_| log.record_subject(claim));
+            let subject = record.map_or(claim.subject, |record| {
+                *records.entry(record).or_insert_with(|| log.symbols.intern_shared(record))
+            });
             // Rules may compare even an empty subject or source.
-            links.join(
-                claim.source,
-                around.chain([claim.subject]).chain(Some(claim.request).filter(is_filled)),
-            );
+            links.join(claim.source, [subject].into_iter().chain(Some(claim.request).filter(is_filled)));
+        }
+        // Any other name may be that of a record's element.
+        let subjects =
+            alike().map(|run| run[0].subject).chain(log.requests.iter().map(|request| request.subject));
+        for name in subjects.chain(log.sources.iter().map(|source| source.id)).filter(|_| !records.is_empty())
+        {
+            links.join(name, outer_names(log.text(name)).filter_map(|outer| records.get(outer).copied()));
         }
         // What OCR reads of a file for one of its names shows under all of them.
         let mut files = HashMap::new();
@@ -101,6 +110,11 @@ impl Parts {
         self.parts.get(&self.links.root(name))
     }
 
+    /// The part that has this subject, or a record that it may be an element of.
+    pub fn about(&self, subject: &str, symbols: &Symbols) -> Option<&Part> {
+        [subject].into_iter().chain(outer_names(subject)).find_map(|name| self.with(symbols.find(name)?))
+    }
+
     /// All parts, put together until each weighs this much. Those whose requests and claims come first do so too.
     pub fn gathered(&self, weight: usize, log: &Log) -> Vec<Part> {
         let mut parts = Vec::from_iter(self.parts.values());
@@ -121,6 +135,11 @@ impl Parts {
     }
 }
 
+/// `a/lines` and `a` for `a/lines/0`.
+fn outer_names(name: &str) -> impl Iterator<Item = &str> {
+    name.rmatch_indices('/').map(|(at, _)| &name[..at])
+}
+
 impl Part {
     pub fn whole(log: &Log) -> Self {
         let all = |count: usize| Vec::from_iter(0..count as u32);
@@ -133,10 +152,13 @@ impl Part {
     pub fn weight(&self, log: &Log) -> usize {
         let of_source = |&at: &u32| match &log.sources[at as usize].text {
             Text::Plain(text) => text.as_deref().map_or(0, str::len) / TEXT_BYTES,
-            Text::Spooled(text) => text.length / TEXT_BYTES,
+            Text::Spooled(text, _) => text.length / TEXT_BYTES,
             Text::Document(_) => CLAIMS_PER_DOCUMENT,
         };
-        self.claims.len() + self.requests.len() + self.sources.iter().map(of_source).sum::<usize>()
+        let of_request =
+            |&at: &u32| 1 + log.waiting.get(&log.requests[at as usize].id).map_or(0, Waiting::count);
+        self.claims.len()
+            + self.requests.iter().map(of_request).chain(self.sources.iter().map(of_source)).sum::<usize>()
     }
 
     /// Whether it has all of a part that went into one group or another.
@@ -163,11 +185,14 @@ impl Part {
             fields: source.fields.clone(),
             ..*source
         };
+        let requests = some(&whole.requests, &self.requests, Clone::clone);
+        let waiting = |request: &Request| Some((request.id, whole.waiting.get(&request.id)?.clone()));
         Log {
             symbols,
+            waiting: requests.iter().filter_map(waiting).collect(),
             files: whole.files.clone(),
             sources: some(&whole.sources, &self.sources, lend),
-            requests: some(&whole.requests, &self.requests, Clone::clone),
+            requests,
             claims,
             bad_items: some(&whole.bad_items, &self.bad_items, Clone::clone),
             sha256: whole.sha256.clone(),

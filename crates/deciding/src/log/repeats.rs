@@ -49,24 +49,15 @@ impl Repeats<'_> {
         events.into_iter().zip(stands).filter_map(|((_, event), stands)| stands.then_some(event)).collect()
     }
 
-    /// Both kinds of claims in one order. An event that takes the id of a reply's claim conflicts with it.
-    pub fn merge(&mut self, mut replied: Vec<Claim>, mut stated: Vec<Claim>) -> Vec<Claim> {
-        if replied.is_empty() {
-            return stated;
+    /// An event that takes the id of a reply's claim conflicts with it. `claims` are in order.
+    pub fn drop_clashes(&mut self, claims: &mut Vec<Claim>) {
+        let mut clashing = hashbrown::HashSet::new();
+        for pair in claims.windows(2).filter(|pair| pair[0].id == pair[1].id) {
+            self.report_one(&pair[0], &pair[1]);
+            self.report_one(&pair[1], &pair[0]);
+            clashing.insert(pair[0].id);
         }
-        let (symbols, may_clash) = (self.symbols, !stated.is_empty());
-        replied.append(&mut stated);
-        sort(&mut replied, |a, b| order(symbols, a.key(), b.key()));
-        if may_clash {
-            let mut clashing = hashbrown::HashSet::new();
-            for pair in replied.windows(2).filter(|pair| pair[0].id == pair[1].id) {
-                self.report_one(&pair[0], &pair[1]);
-                self.report_one(&pair[1], &pair[0]);
-                clashing.insert(pair[0].id);
-            }
-            replied.retain(|claim| !clashing.contains(&claim.id));
-        }
-        replied
+        claims.retain(|claim| !clashing.contains(&claim.id));
     }
 
     fn report<T: Keyed>(&mut self, same: &[(Digest, T)]) {
@@ -88,6 +79,10 @@ impl Repeats<'_> {
 pub fn order(symbols: &Symbols, a: (Sym, Sym), b: (Sym, Sym)) -> Ordering {
     let (a, b) = if a.0 == b.0 { (a.1, b.1) } else { (a.0, b.0) };
     natural_order(symbols.text(a), symbols.text(b))
+}
+
+pub fn sort_claims(symbols: &Symbols, claims: &mut [Claim]) {
+    sort(claims, |a, b| order(symbols, a.key(), b.key()));
 }
 
 fn sort<T: Send + Sync>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {

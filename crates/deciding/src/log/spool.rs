@@ -2,6 +2,7 @@
 //!
 //! The file has no name, so no other user can open it, and it is gone when the process ends in any way.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -27,15 +28,18 @@ pub struct Spooled {
     file: Arc<Mutex<File>>,
     start: u64,
     pub length: usize,
-    /// For a reader that borrows it.
-    held: OnceLock<Held>,
 }
 
 impl Spool {
     /// `None` for a text that stays in memory, as one does for which the disk has no room.
     pub fn put(&mut self, text: &str) -> Option<Spooled> {
-        self.seen_bytes += text.len();
-        (self.seen_bytes > KEPT_BYTES && text.len() > SHORT_TEXT).then(|| self.write(text))?
+        self.put_made(text.len(), || text.into())
+    }
+
+    /// [`put`](Self::put) for a text of about this length, which is made only if it goes.
+    pub fn put_made<'a>(&mut self, length: usize, text: impl FnOnce() -> Cow<'a, str>) -> Option<Spooled> {
+        self.seen_bytes += length;
+        (self.seen_bytes > KEPT_BYTES && length > SHORT_TEXT).then(|| self.write(&text()))?
     }
 
     fn write(&self, text: &str) -> Option<Spooled> {
@@ -43,15 +47,11 @@ impl Spool {
         let mut file = shared.lock().ok()?;
         let start = file.seek(SeekFrom::End(0)).ok()?;
         file.write_all(text.as_bytes()).ok()?;
-        Some(Spooled { file: Arc::clone(shared), start, length: text.len(), held: OnceLock::new() })
+        Some(Spooled { file: Arc::clone(shared), start, length: text.len() })
     }
 }
 
 impl Spooled {
-    pub fn held(&self) -> &Held {
-        self.held.get_or_init(|| self.read())
-    }
-
     pub fn read(&self) -> Held {
         let text = self.bytes().and_then(|bytes| String::from_utf8(bytes).map_err(io::Error::other));
         text.map(Into::into).map_err(|error| format!("cannot read its temporary file: {}", describe(&error)))

@@ -1,7 +1,9 @@
 //! Gathers the claims about one source into the records that are measured together.
 
+use std::sync::Arc;
+
 use datalog::symbols::Sym;
-use fields::{Leaf, Record};
+use fields::{Field, Leaf, Record};
 use hashbrown::HashMap;
 
 use super::Measured;
@@ -16,6 +18,8 @@ pub struct Asked<'a> {
     tree: Option<&'a Tree>,
     /// Where the model gave null.
     pub blanks: Vec<Path>,
+    /// Those that its record borrows.
+    fields: boxcar::Vec<Arc<Field>>,
 }
 
 /// What the claims of one record share. A part of a log has all of them, however it was cut.
@@ -35,7 +39,7 @@ impl<'a> Asked<'a> {
             let searched = positions.iter().filter(|_| is_search).map(claim);
             let spellings = searched.map(|claim| measured.search.spellings(&measured.log, claim)).collect();
             let blanks = tree.filter(|_| is_search).map(Tree::blanks).unwrap_or_default();
-            Self { measured, positions, spellings, tree, blanks }
+            Self { measured, positions, spellings, tree, blanks, fields: boxcar::Vec::new() }
         };
         positions.chunk_by(|a, b| record_key(claim(a)) == record_key(claim(b))).map(one).collect()
     }
@@ -52,18 +56,24 @@ impl<'a> Asked<'a> {
             .flat_map(|tree| &*tree.described)
             .map(|it| (it.path.replace("[]", ""), it))
             .collect();
+        let keep = |field: Arc<Field>| &*self.fields[self.fields.push(field)];
         let mut field = |property: &str, path: Option<&Path>| {
             let (steps, to_list) = path.map_or_else(|| (property.split('.').collect(), None), Path::names);
             let own =
                 described.iter().position(|(other, _)| other == property).map(|at| described.remove(at).1);
-            names.field(&steps, to_list, own.map_or(["", ""], |it| [&it.title, &it.description]))
+            keep(names.field(&steps, to_list, own.map_or(["", ""], |it| [&it.title, &it.description])))
         };
-        let (mut record, mut members) = (Record::default(), HashMap::<Sym, usize>::new());
+        let mut record = Record::with_capacity(self.positions.len());
+        let mut members = HashMap::<Sym, usize>::with_capacity(self.positions.len().min(64));
         record.date_orders = self.measured.date_orders(self.claim(0));
         for at in 0..self.positions.len() {
             let (claim, value) = (self.claim(at), log.text(self.claim(at).value));
             let member = *members.entry(claim.property).or_insert_with(|| {
-                record.add_member(field(log.text(claim.property), claim.leaf.as_deref()), value)
+                let own = match self.tree.is_none() && claim.leaf.is_none() {
+                    true => &self.measured.flat_fields()[&claim.property],
+                    false => field(log.text(claim.property), claim.leaf.as_deref()),
+                };
+                record.add_member(own, value)
             });
             record.leaves.push(Leaf {
                 value,
@@ -85,10 +95,25 @@ impl<'a> Asked<'a> {
         for (property, Described { path, title, description }) in described {
             let to_list = path.rsplit_once("[]").map(|(list, _)| list.split('.').count());
             record.add_member(
-                names.field(&Vec::from_iter(property.split('.')), to_list, [title, description]),
+                keep(names.field(&Vec::from_iter(property.split('.')), to_list, [title, description])),
                 "",
             );
         }
         record
+    }
+}
+
+impl Measured {
+    /// By property, the field of each claim that is no leaf.
+    fn flat_fields(&self) -> &HashMap<Sym, Arc<Field>> {
+        self.flat_fields.get_or_init(|| {
+            let mut all = HashMap::new();
+            for claim in self.log.claims.iter().filter(|claim| claim.leaf.is_none()) {
+                let steps = || Vec::from_iter(self.log.text(claim.property).split('.'));
+                all.entry(claim.property)
+                    .or_insert_with(|| self.search.names().field(&steps(), None, ["", ""]));
+            }
+            all
+        })
     }
 }

@@ -79,6 +79,7 @@ pub struct Measured {
     /// By claim.
     labels: OnceLock<Vec<OnceLock<labels::Labels>>>,
     are_labelled: OnceLock<()>,
+    flat_fields: OnceLock<HashMap<Sym, Arc<fields::Field>>>,
     recognized: OnceLock<HashMap<u32, recognized::Recognized>>,
     /// By position.
     settings: OnceLock<Vec<(u32, Arc<settings::Setting>)>>,
@@ -108,6 +109,7 @@ impl Measured {
             values: OnceLock::new(),
             labels: OnceLock::new(),
             are_labelled: OnceLock::new(),
+            flat_fields: OnceLock::new(),
             recognized: OnceLock::new(),
             settings: OnceLock::new(),
             misses: Misses::default(),

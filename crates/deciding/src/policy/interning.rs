@@ -38,20 +38,21 @@ fn interned(batch: &TextRows, columns: &[Column], symbols: &mut Symbols) -> Resu
     let (width, length) = (columns.len(), batch.lines.len());
     let is_text = |&at: &usize| columns[at].ty == Type::Text;
     let (of_texts, others): (Vec<usize>, Vec<usize>) = (0..width).partition(is_text);
-    let cells = |share: usize| {
-        let rows = (share * SHARE..length).take(SHARE);
-        rows.flat_map(|row| of_texts.iter().map(move |column| row * width + column))
-    };
     symbols.take_ownership();
     let look_up = |share: usize| {
-        let texts = Vec::from_iter(cells(share).map(|cell| batch.cell(cell)));
+        let mut texts = Vec::with_capacity(SHARE.min(length) * of_texts.len());
+        for row in (share * SHARE..length).take(SHARE) {
+            texts.extend(of_texts.iter().map(|column| batch.cell(row * width + column)));
+        }
         (symbols.look_up(&texts), texts)
     };
     let found: Vec<_> = (0..length.div_ceil(SHARE)).into_par_iter().map(look_up).collect();
     let mut values = vec![Value::default(); width * length];
-    for (share, (lookups, texts)) in found.iter().enumerate() {
-        let mut ids = symbols.complete(lookups, |at| texts[at]).into_iter();
-        cells(share).for_each(|cell| values[cell] = ids.next().unwrap_or_default().into());
+    for ((lookup, texts), share) in found.into_iter().zip(values.chunks_mut(SHARE * width.max(1))) {
+        let ids = symbols.complete(lookup, &texts);
+        for (row, ids) in share.chunks_mut(width).zip(ids.chunks(of_texts.len().max(1))) {
+            of_texts.iter().zip(ids).for_each(|(&column, &id)| row[column] = id.into());
+        }
     }
     for (row, &line) in batch.lines.iter().enumerate() {
         for &column in &others {

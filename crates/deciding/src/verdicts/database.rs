@@ -57,7 +57,10 @@ impl Policy {
         ahead: Option<&Model>,
         edit: impl FnOnce(&mut Log),
     ) -> Result<Database, Error> {
-        let database = self.unread(logs, options, ahead, edit)?;
+        let database = self.unread(logs, options, ahead, |log| {
+            edit(log);
+            Ok(())
+        })?;
         import::read_quoted(database.log(), &options.read).map_err(Error::input)?;
         Ok(database)
     }
@@ -68,11 +71,11 @@ impl Policy {
         logs: &[Input],
         options: &Options,
         ahead: Option<&Model>,
-        edit: impl FnOnce(&mut Log),
+        edit: impl FnOnce(&mut Log) -> Result<(), Error>,
     ) -> Result<Database, Error> {
         self.tables.add_defaults(&self.program, &mut self.symbols);
         let mut log = import::read(logs, &options.read, self.symbols).map_err(Error::input)?;
-        edit(&mut log);
+        edit(&mut log)?;
         Database::new(self.program, self.tables, ahead, log, options)
     }
 }

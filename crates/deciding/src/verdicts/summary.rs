@@ -38,9 +38,9 @@ pub struct Summary {
     /// For each row that a table lacks, how many refused or unknown claims it may settle.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) would_settle: BTreeMap<String, usize>,
-    /// For each of those, the id of the first such claim.
+    /// For each of those, the id, the value and the source of the first such claim.
     #[serde(skip)]
-    pub(crate) examples: BTreeMap<String, String>,
+    pub(crate) examples: BTreeMap<String, [String; 3]>,
     /// They are among the claims, but stop no pipeline.
     #[serde(skip)]
     pub(super) advisories: ClaimCounts,
@@ -128,7 +128,10 @@ impl Summary {
             would_settle: hints.iter().map(|(row, &(count, _))| (row.clone(), count)).collect(),
             examples: hints
                 .into_iter()
-                .map(|(row, (_, first))| (row, log.text(log.claims[first].id).into()))
+                .map(|(row, (_, first))| (row, &log.claims[first]))
+                .map(|(row, claim)| {
+                    (row, [claim.id, claim.value, claim.source].map(|it| log.text(it).into()))
+                })
                 .collect(),
             advisories: advisories.claims,
             left_out: evaluation.left_out().count(),
@@ -156,7 +159,7 @@ impl Summary {
         add_counts(&mut self.would_settle, part.would_settle);
         for (row, claim) in part.examples {
             let first = self.examples.entry(row).or_insert_with(|| claim.clone());
-            *first = std::cmp::min_by(claim, std::mem::take(first), |a, b| natural_order(a, b));
+            *first = std::cmp::min_by(claim, std::mem::take(first), |a, b| natural_order(&a[0], &b[0]));
         }
         self.missing_values.extend(part.missing_values);
         for (groups, others) in self.by.iter_mut().zip(part.by) {

@@ -164,7 +164,9 @@ impl<'a> RowWriter<'a> {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        match self.sink? {
+        let sink = self.sink?;
+        self.runs.finish()?;
+        match sink {
             Sink::Text { out, closing } => out.write_all(closing.as_bytes()),
             #[cfg(feature = "parquet")]
             Sink::Columns(file) => file.finish(),

@@ -1,6 +1,7 @@
 //! Puts the rows of a log's parts back in the order of the whole.
 
 use std::collections::BTreeMap;
+use std::io;
 
 /// Holds each run of rows until all before it have come.
 pub struct InOrder<T> {
@@ -24,5 +25,11 @@ impl<T> InOrder<T> {
             self.next += length;
             Some(run)
         })
+    }
+
+    /// Fails if a run still waits for one that never came.
+    pub fn finish(self) -> io::Result<()> {
+        let gap = || io::Error::other(format!("row {} is missing, which is a bug", self.next + 1));
+        self.waiting.is_empty().then_some(()).ok_or_else(gap)
     }
 }

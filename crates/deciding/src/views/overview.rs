@@ -28,7 +28,7 @@ pub fn overview(database: &Database, tally: &Tally) -> Overview {
     if summary.wrong_pages > 0 {
         page.text(2, format!("{} with a wrong page number", counted(summary.wrong_pages, "claim")));
     }
-    write_hints(&mut page, database, summary);
+    write_hints(&mut page, summary);
     tally.records.write(&mut page);
     write_requests(&mut page, database, summary);
     write_bad_input(&mut page, database);
@@ -105,17 +105,15 @@ fn write_claims(page: &mut Page, counts: &Counts) {
 }
 
 /// One claim alone is more likely wrong than a sign of how its source is written.
-fn write_hints(page: &mut Page, database: &Database, summary: &Summary) {
-    let (log, mut hints) =
-        (database.log(), Vec::from_iter(summary.would_settle.iter().filter(|hint| *hint.1 > 1)));
+fn write_hints(page: &mut Page, summary: &Summary) {
+    let mut hints = Vec::from_iter(summary.would_settle.iter().filter(|hint| *hint.1 > 1));
     hints.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
     let Some(width) = hints.first().map(|(_, count)| count.to_string().len()) else { return };
     page.blank();
     heading(page, "If it is true of your sources, a row in a table may settle this many".to_owned());
-    let lines = hints.iter().take(MOST_LABELS).filter_map(|&(row, count)| {
-        let claim = &log.claims[database.position(&summary.examples[row])?];
-        let [value, source] = [claim.value, claim.source].map(|text| shortened(log.text(text), 40));
-        Some(format!("{count:>width$} {}.  // such as {value} in {source}", shortened(row, 200)))
+    let lines = hints.iter().take(MOST_LABELS).map(|&(row, count)| {
+        let [_, value, source] = summary.examples[row].each_ref().map(|text| shortened(text, 40));
+        format!("{count:>width$} {}.  // such as {value} in {source}", shortened(row, 200))
     });
     page.some_of(2, hints.len(), lines);
 }

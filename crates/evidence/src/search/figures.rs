@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use compact_str::{CompactString, ToCompactString};
 use hashbrown::HashMap;
 
 use crate::chars::{is_digit, is_unspaced};
@@ -170,7 +171,8 @@ pub fn find(
                 try_pattern(pattern, run.unwrap_or_default());
             }
             let rest = &text[token.bytes.start..];
-            let may_be_date = has_days && rest.chars().take("September 1".len()).any(is_digit);
+            let may_be_date =
+                has_days && rest.chars().take("September 1".len()).any(is_digit) && date::may_start(rest);
             for (day, after) in
                 ORDERS.iter().filter(|_| may_be_date).filter_map(|&(_, order)| date::read_in(order, rest))
             {
@@ -186,8 +188,8 @@ pub fn find(
 }
 
 /// By the key of their first figure.
-fn patterns(values: &[&str]) -> HashMap<String, Vec<Pattern>> {
-    let mut patterns: HashMap<String, Vec<Pattern>> = HashMap::new();
+fn patterns(values: &[&str]) -> HashMap<CompactString, Vec<Pattern>> {
+    let mut patterns: HashMap<CompactString, Vec<Pattern>> = HashMap::new();
     for (value, text) in values.iter().enumerate() {
         let day = clock::split(text).map(|(day, _)| day);
         let meanings = tokens::of_value(day.unwrap_or(text));
@@ -206,10 +208,10 @@ fn patterns(values: &[&str]) -> HashMap<String, Vec<Pattern>> {
 }
 
 /// That of a number is its digits, since a sign or a scale may stand elsewhere.
-fn key(meaning: &Meaning) -> Option<String> {
+fn key(meaning: &Meaning) -> Option<CompactString> {
     match meaning {
-        Meaning::Number(number) => Some(number.size().1.to_owned()),
-        Meaning::Date(When::Day(day) | When::Month(day)) => Some(day.to_string()),
+        Meaning::Number(number) => Some(number.size().1.into()),
+        Meaning::Date(When::Day(day) | When::Month(day)) => Some(day.to_compact_string()),
         _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the instructions and examples that share a message with its document, where the message itself or
 //! others of its batch show them. A mistake here costs a hold, never a refusal: see `caveats`.
 
-use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -70,6 +70,9 @@ static FIND: LazyLock<Patterns> = LazyLock::new(|| {
     }
 });
 
+/// Goes through some messages, as often as it is called.
+type Texts<'a> = &'a dyn Fn() -> Box<dyn Iterator<Item = String> + 'a>;
+
 /// What the messages of a batch share at their starts and at their ends.
 #[derive(Default)]
 pub struct Templates {
@@ -79,16 +82,25 @@ pub struct Templates {
 }
 
 impl Templates {
-    pub fn of(messages: &[Whereabouts]) -> Self {
-        let shared = |key: fn(&str) -> &[u8], length: fn(&[Whereabouts]) -> Option<usize>| {
+    /// It fails where a message cannot be read back from the spool.
+    pub fn of(messages: &[Whereabouts]) -> Result<Self, String> {
+        let failure = OnceCell::new();
+        let read = |message: &Whereabouts<'_>| {
+            message.text().map_err(|cause| failure.set(cause)).unwrap_or_default().into_owned()
+        };
+        let shared = |key: fn(&str) -> &[u8], length: fn(Texts) -> Option<usize>| {
             let mut groups = HashMap::<Vec<u8>, Vec<Whereabouts>>::new();
             messages
                 .iter()
-                .for_each(|&message| groups.entry_ref(key(&message.text())).or_default().push(message));
+                .for_each(|message| groups.entry_ref(key(&read(message))).or_default().push(*message));
             let several = groups.into_iter().filter(|(_, group)| group.len() > 1);
-            several.filter_map(|(key, group)| Some((key, length(&group)?))).collect()
+            several
+                .filter_map(|(key, group)| Some((key, length(&|| Box::new(group.iter().map(read)))?)))
+                .collect()
         };
-        Self { starts: shared(first_bytes, shared_start), ends: shared(last_bytes, shared_end) }
+        let templates =
+            Self { starts: shared(first_bytes, shared_start), ends: shared(last_bytes, shared_end) };
+        failure.into_inner().map_or(Ok(templates), Err)
     }
 
     /// The part of a message that is its document. `blocks` are the texts that it was joined from.
@@ -208,10 +220,9 @@ fn start_of_closing(text: &str) -> usize {
 }
 
 /// The length of what all messages start with, if that is instructions. Without an example, a letterhead may follow.
-fn shared_start(messages: &[Whereabouts]) -> Option<usize> {
-    let texts = || messages.iter().map(|message| message.text());
+fn shared_start(texts: Texts) -> Option<usize> {
     let first = texts().next()?;
-    let shared = |other: Cow<str>| first.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+    let shared = |other: String| first.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
     let shared =
         &first[..first.floor_char_boundary(texts().filter(|other| *other != first).map(shared).min()?)];
     let shared =
@@ -226,16 +237,15 @@ fn shared_start(messages: &[Whereabouts]) -> Option<usize> {
 }
 
 /// The length of the instructions that all messages end with. A shared footer may stand before them.
-fn shared_end(messages: &[Whereabouts]) -> Option<usize> {
-    let texts = || messages.iter().map(|message| message.text());
+fn shared_end(texts: Texts) -> Option<usize> {
     let first = texts().next()?;
     let shared =
-        |other: Cow<str>| first.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
+        |other: String| first.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count();
     let length = texts().filter(|other| *other != first).map(shared).min()?;
     let (_, shared) = first[first.ceil_char_boundary(first.len() - length)..].split_once('\n')?;
     let found =
         [&FIND.order, &FIND.example].into_iter().filter_map(|it| it.find(shared)).map(|it| it.end()).min()?;
-    let is_document = |message: Cow<str>| !is_question(&message[..message.len() - shared.len()]);
+    let is_document = |message: String| !is_question(&message[..message.len() - shared.len()]);
     let line = shared.as_bytes()[..found - 1].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
     texts().any(is_document).then_some(shared.len() - line)
 }

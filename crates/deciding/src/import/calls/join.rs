@@ -47,14 +47,14 @@ impl<'a> Joiner<'a> {
         files: &'a [String],
         shelf: &'a Shelf,
         scanner: &'a Scanner,
-    ) -> Self {
+    ) -> Result<Self, String> {
         let names =
             calls.asked.iter().map(|asked| &asked.name).chain(calls.returned.iter().map(|it| &it.name));
         let mut requested: Vec<_> = calls.asked.iter().map(|asked| asked.provider).collect();
         requested.sort();
         requested.dedup();
-        Self {
-            templates: Templates::of(&Vec::from_iter(calls.messages())),
+        Ok(Self {
+            templates: Templates::of(&Vec::from_iter(calls.messages()))?,
             mapping,
             folder,
             shelf,
@@ -63,7 +63,7 @@ impl<'a> Joiner<'a> {
             files,
             names: names.map(|name| name.text().to_owned()).collect(),
             requested,
-        }
+        })
     }
 
     /// An id like `wanted` that no call has for its name.

@@ -24,9 +24,8 @@ pub type Away = Vec<Option<Spooled>>;
 pub struct Whereabouts<'a>(&'a str, Option<&'a Spooled>);
 
 impl<'a> Whereabouts<'a> {
-    /// One that cannot be read back stops the run once its call is joined.
-    pub fn text(self) -> Cow<'a, str> {
-        self.1.map_or(self.0.into(), |away| String::from(away.read().unwrap_or_default()).into())
+    pub fn text(self) -> Result<Cow<'a, str>, String> {
+        self.1.map_or(Ok(self.0.into()), |away| Ok(String::from(away.read()?).into()))
     }
 }
 

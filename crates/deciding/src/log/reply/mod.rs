@@ -113,8 +113,16 @@ impl<'a> Reading<'a> {
         Reading { items: items.into_iter().map(item).collect(), wrappings, beside, fault, record }
     }
 
+    /// Each with its number among the items.
+    pub fn statements(&self) -> impl DoubleEndedIterator<Item = (usize, &Statement<'a>)> {
+        let items = self.items.iter().enumerate();
+        items.filter_map(
+            |(number, item)| if let Item::Claim(said) = item { Some((number, said)) } else { None },
+        )
+    }
+
     pub fn has_claims(&self) -> bool {
-        self.items.iter().any(|item| matches!(item, Item::Claim(_)))
+        self.statements().next().is_some()
     }
 
     /// Why the reply is malformed, if it is.

@@ -63,6 +63,7 @@ impl<'a> RecordWriter<'a> {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
+        self.requests.finish()?;
         let records = Vec::from_iter(self.waiting.iter_mut().map(Kept::record));
         match self.format {
             RowFormat::Jsonl => self.written,
