@@ -9,6 +9,8 @@ use crate::texts::{BLOCK, Key, Texts};
 
 /// What a late text takes beside its own bytes.
 const LATE_OVERHEAD: usize = 48;
+/// A table of fewer texts stays in the cache by itself.
+const CACHED_TEXTS: usize = 1 << 14;
 
 /// The id of a text. Ids tell texts apart, but their order means nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -99,6 +101,14 @@ impl Symbols {
     /// The id of `text`, which is stored if it is new.
     pub fn intern(&mut self, text: &str) -> Sym {
         self.intern_by(text, Key::of(text))
+    }
+
+    /// Readies the look-up of texts in a large table, where each would wait for memory.
+    pub fn prepare_for<'t>(&self, texts: impl Iterator<Item = &'t str>) {
+        let large = std::iter::successors(Some(self), |table| table.frozen.as_deref());
+        let mut large = large.filter(|table| table.own.count() > CACHED_TEXTS).peekable();
+        let keys = Vec::from_iter(texts.take(large.peek().map_or(0, |_| BLOCK)).map(Key::of));
+        large.for_each(|table| table.own.warm(keys.iter().copied()));
     }
 
     /// The part of interning that threads can share. It is fastest after [`take_ownership`](Self::take_ownership).

@@ -4,17 +4,20 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::span::narrow;
+
 /// A place, and `more` of its length that follow it at intervals of `step`.
 #[derive(Clone)]
 struct Run {
-    first: Range<usize>,
-    step: usize,
-    more: usize,
+    first: Range<u32>,
+    step: u32,
+    more: u32,
 }
 
 impl Run {
-    fn place(&self, index: usize) -> Range<usize> {
-        self.first.start + index * self.step..self.first.end + index * self.step
+    fn place(&self, index: u32) -> Range<usize> {
+        let shift = index as usize * self.step as usize;
+        self.first.start as usize + shift..self.first.end as usize + shift
     }
 }
 
@@ -24,28 +27,36 @@ pub struct Offsets(SmallVec<[Run; 1]>);
 impl Offsets {
     /// Adds a place that starts and ends no earlier than any other.
     pub fn push(&mut self, place: Range<usize>) {
+        let first = narrow(place.start)..narrow(place.end);
         if let Some(run) = self.0.last_mut() {
             if run.more == 0 {
-                run.step = place.start.saturating_sub(run.first.start).max(1);
+                run.step = first.start.saturating_sub(run.first.start).max(1);
             }
             if run.place(run.more + 1) == place {
                 run.more += 1;
                 return;
             }
         }
-        self.0.push(Run { first: place, step: 1, more: 0 });
+        self.0.push(Run { first, step: 1, more: 0 });
     }
 
     /// The first place that starts at `start` or later.
     pub fn first_from(&self, start: usize) -> Option<Range<usize>> {
-        let run = self.0.get(self.0.partition_point(|run| run.place(run.more).start < start))?;
-        Some(run.place(start.saturating_sub(run.first.start).div_ceil(run.step)))
+        let run = self.0.get(self.count_while(|run| run.place(run.more).start < start))?;
+        Some(run.place(narrow(start).saturating_sub(run.first.start).div_ceil(run.step)))
     }
 
     /// The last place that ends at `end` or earlier.
     pub fn last_by(&self, end: usize) -> Option<Range<usize>> {
-        let run = self.0[..self.0.partition_point(|run| run.first.end <= end)].last()?;
-        Some(run.place(run.more.min((end - run.first.end) / run.step)))
+        let run = self.0[..self.count_while(|run| run.first.end <= narrow(end))].last()?;
+        Some(run.place(run.more.min((narrow(end) - run.first.end) / run.step)))
+    }
+
+    /// Most searches end among the first places, so they start there, and cost the same in a longer text.
+    fn count_while(&self, is_before: impl Fn(&Run) -> bool) -> usize {
+        let mut bounds = std::iter::successors(Some(16), |bound| Some(4 * bound));
+        let bound = bounds.find(|&bound| !self.0.get(bound).is_some_and(&is_before)).unwrap_or_default();
+        self.0[..bound.min(self.0.len())].partition_point(is_before)
     }
 }
 

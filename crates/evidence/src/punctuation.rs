@@ -25,7 +25,11 @@ impl<'a> Letters<'a> {
     pub fn of(text: &'a str, bytes: Range<usize>) -> Self {
         let (mut key, mut origins) = (String::with_capacity(bytes.len()), Vec::with_capacity(bytes.len()));
         for (at, c) in text[bytes.clone()].char_indices().filter(|&(_, c)| is_kept(c)) {
-            key.extend(c.to_lowercase());
+            if c.is_ascii() {
+                key.push(c.to_ascii_lowercase())
+            } else {
+                key.extend(c.to_lowercase())
+            }
             origins.resize(key.len(), bytes.start + at);
         }
         Self { text, key, origins }

@@ -4,6 +4,9 @@ use crate::chars::{is_letter, split_run};
 
 /// The quote without those, in the order in which to try them. None is the quote itself.
 pub fn without_additions(quote: &str) -> Vec<String> {
+    if quote.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' ') && quote.trim() == quote {
+        return Vec::new();
+    }
     let plain = Vec::from_iter(quote.lines().filter(|line| !is_rule(line)).map(without_markdown)).join("\n");
     let plain = plain.trim();
     // The dots of an ellipsis say that something follows.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::chars::{is_letter, rsplit_run, split_run};
+use super::skip::{self, Bytes, Places};
 use super::span::Span;
 
 /// The most bytes taken on each side of the passage.
@@ -14,14 +15,15 @@ const ABBREVIATIONS: &str = "approx assoc bzw ca capt cf corp dept dipl esp etc 
 
 /// The byte range of the sentence, or the sentences, that `span` touches.
 pub fn sentence(source: &str, span: Span) -> Range<usize> {
-    around(source, span.bytes())
+    around(source, span.bytes(), 1)
 }
 
-fn around(source: &str, bytes: Range<usize>) -> Range<usize> {
+/// Where no sentence ends within reach, it goes on to the next multiple of `step`.
+fn around(source: &str, bytes: Range<usize>, step: usize) -> Range<usize> {
     let start = source.floor_char_boundary(bytes.start);
     let end = source.ceil_char_boundary(bytes.end).max(start);
-    let offset = source.floor_char_boundary(start.saturating_sub(REACH));
-    let text = &source[offset..source.floor_char_boundary(end + REACH)];
+    let offset = source.floor_char_boundary(start.saturating_sub(REACH) / step * step);
+    let text = &source[offset..source.floor_char_boundary((end + REACH).next_multiple_of(step))];
     let (start, end) = (start - offset, end - offset);
 
     let ends = |at: usize| end_at(text, at);
@@ -47,7 +49,9 @@ fn around(source: &str, bytes: Range<usize>) -> Range<usize> {
 pub fn statement(source: &str, own: Range<usize>) -> Range<usize> {
     const FULL_LINE: usize = 48;
     const LONGEST_ANSWER: usize = 12;
-    let all = around(source, own.clone());
+    /// The passages of an endless sentence then share a few statements, and each of those is read once.
+    const STEP: usize = 2048;
+    let all = around(source, own.clone(), STEP);
     let (mut from, mut at, mut is_list) = (all.start, all.start, false);
     let is_edge = |c: char| matches!(c, '\t' | '\n' | '|');
     let first_edge = |text: &str| memchr::memchr3(b'\t', b'\n', b'|', text.as_bytes());
@@ -102,8 +106,14 @@ pub fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
 
 /// The places in `bytes` that are worth asking [`end_at`] about.
 fn marks(text: &str, bytes: Range<usize>) -> impl DoubleEndedIterator<Item = usize> {
-    let all = text.as_bytes()[bytes.clone()].iter().zip(bytes);
-    all.filter(|(byte, _)| matches!(byte, b'.' | b'!' | b'?' | b'\n' | 0xc0..)).map(|(_, at)| at)
+    let are_marks = |these: Bytes| {
+        these.are(b'.') | these.are(b'!') | these.are(b'?') | these.are(b'\n') | these.between(0xc0, 0xff)
+    };
+    let blocks = text.as_bytes()[bytes.clone()].chunks(64).enumerate();
+    blocks.flat_map(move |(nth, block)| Places {
+        bits: skip::marks(block, are_marks),
+        offset: bytes.start + 64 * nth,
+    })
 }
 
 fn is_closer(c: char) -> bool {

@@ -63,3 +63,29 @@ pub fn marks(bytes: &[u8], test: impl Fn(Bytes) -> u8x16) -> u64 {
     let of_block = |&block: &[u8; BLOCK]| u64::from(test(Bytes(u8x16::from_array(block))).to_bitmask());
     whole.as_chunks().0.iter().rev().fold(0, |bits, block| bits << BLOCK | of_block(block))
 }
+
+/// The places of the bits that are set, counted from `offset`.
+pub struct Places {
+    pub bits: u64,
+    pub offset: usize,
+}
+
+impl Iterator for Places {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let place = (self.bits != 0).then(|| self.offset + self.bits.trailing_zeros() as usize);
+        self.bits &= self.bits.wrapping_sub(1);
+        place
+    }
+}
+
+impl DoubleEndedIterator for Places {
+    #[inline]
+    fn next_back(&mut self) -> Option<usize> {
+        let highest = self.bits.checked_ilog2()?;
+        self.bits ^= 1 << highest;
+        Some(self.offset + highest as usize)
+    }
+}

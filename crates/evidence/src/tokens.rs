@@ -6,7 +6,7 @@ use std::ops::Range;
 use compact_str::CompactString;
 use unicode_normalization::UnicodeNormalization;
 
-use super::chars::{is_dash, is_digit, is_letter, rsplit_run, split_run, strip_any};
+use super::chars::{in_lower_case, is_dash, is_digit, is_letter, rsplit_run, split_run, strip_any};
 use super::date::{self, Order, When};
 use super::decimal::Decimal;
 use super::{money, number, tidy, units};
@@ -142,7 +142,7 @@ fn read<'a>(before: &str, text: &'a str, has_number: bool) -> (&'a str, Meaning,
     let keeps_case = word.is_empty() || is_unit || money::is_code(word);
     (
         "",
-        if keeps_case { verbatim(rest) } else { Meaning::Text(CompactString::from_str_to_lowercase(word)) },
+        if keeps_case { verbatim(rest) } else { Meaning::Text(in_lower_case(word, |word| word.into())) },
         rest,
     )
 }

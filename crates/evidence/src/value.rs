@@ -152,7 +152,7 @@ fn in_pieces(value: &str, quote: &str, source: &str, pieces: &[Range<usize>]) ->
 /// assert!(find_value("-12.5", row, 0..row.len()).readings().eq([Convention::Brackets]));
 /// ```
 pub fn find_value(value: &str, text: &str, within: Range<usize>) -> ValueMatch {
-    if is_empty_quote(value) {
+    if within.is_empty() || is_empty_quote(value) {
         return ValueMatch::ABSENT;
     }
     let (value, passage) = (value.trim(), Passage { text, bytes: within });

@@ -1,6 +1,6 @@
 //! Finds the place that speaks best for each value, and tells how it stands to its field.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -327,7 +327,7 @@ impl<'a> Survey<'a> {
         others.retain(|(slot, other)| {
             let kind = other.label.map(|label| label.kind);
             let is_stated = matches!(kind, Some(LabelKind::Pair | LabelKind::Row));
-            let is_same = match slot.shape {
+            let is_same = || match slot.shape {
                 Shape::Words => {
                     match_value(leaf.value, &text[slot.place.bytes.clone()]) != ValueLevel::Absent
                 }
@@ -349,7 +349,7 @@ impl<'a> Survey<'a> {
                 Names::Nothing if is_flat => is_stated && other.closeness >= TIGHT,
                 _ => slot.shape != Shape::Words || is_stated || kind == Some(LabelKind::Block),
             };
-            counts && !is_same && slot.competes_with(text, &place.bytes)
+            counts && slot.competes_with(text, &place.bytes) && !is_same()
         });
         others.truncate(if is_flat && naming.names == Names::Nothing && others.len() > 1 {
             0
@@ -416,11 +416,12 @@ fn picker<'p>(
         });
         labels.any(|(label, _)| match_value(value, label.words) != ValueLevel::Absent)
     };
-    let (own, others): (Vec<_>, Vec<_>) = values.into_iter().partition(|value| has(place, value));
+    let sides = LazyCell::new(|| values.iter().partition::<Vec<_>, _>(|value| has(place, value)));
     let mut picker = None;
     for competitor in competitors.take(MOST_READ) {
+        let (own, others) = &*sides;
         picker = Some(
-            own.iter()
+            *own.iter()
                 .find(|value| !has(competitor, value))
                 .filter(|_| !others.iter().any(|value| has(competitor, value)))?,
         );

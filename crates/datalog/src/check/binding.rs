@@ -1,8 +1,12 @@
 //! Which variables a condition needs and which it gives. The safety check and the planner share this,
 //! so whatever passes the one can be ordered by the other.
 
+use smallvec::SmallVec;
+
 use super::program::{Atom, Condition, Expr, Literal, Rule, Term, Var};
 use crate::syntax::ast::Comparison;
+
+type Variables = SmallVec<[Var; 10]>;
 
 impl Term {
     pub fn variable(self) -> Option<Var> {
@@ -35,7 +39,7 @@ impl Expr {
         }
     }
 
-    fn collect(&self, found: &mut Vec<Var>) {
+    fn collect(&self, found: &mut Variables) {
         match self {
             Self::Var(variable) => found.push(*variable),
             Self::Const(_) => {}
@@ -46,8 +50,8 @@ impl Expr {
 
 impl Condition {
     /// The variables that it shares with its rule. All have values once it has been evaluated.
-    pub fn variables(&self) -> Vec<Var> {
-        let mut found = Vec::new();
+    pub fn variables(&self) -> Variables {
+        let mut found = Variables::new();
         match self {
             Self::Row(atom) | Self::Question(atom) => {
                 found.extend(atom.terms.iter().filter_map(|term| term.variable()));
@@ -65,7 +69,7 @@ impl Condition {
                 options.iter().for_each(|option| option.collect(&mut found));
             }
             Self::Aggregate(aggregate) => {
-                found.extend(&aggregate.group);
+                found.extend_from_slice(&aggregate.group);
                 aggregate.other.collect(&mut found);
             }
         }

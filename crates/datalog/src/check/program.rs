@@ -1,5 +1,7 @@
 //! A checked program: names resolved, variables numbered, strata in order. Spans still point to the text.
 
+use smallvec::SmallVec;
+
 use super::builtins::{Function, Predicate, TextFunction};
 use super::types::Type;
 use crate::syntax::ast::{Comparison, Fold};
@@ -12,6 +14,7 @@ pub type RelationId = usize;
 pub type RuleId = usize;
 /// An index into [`Rule::variables`].
 pub type Var = usize;
+pub type Atoms<'p> = SmallVec<[&'p Atom; 8]>;
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -234,11 +237,11 @@ impl Relation {
 
 impl Literal {
     /// The atoms that it reads, also inside an aggregate.
-    pub fn atoms(&self) -> Vec<&Atom> {
+    pub fn atoms(&self) -> Atoms<'_> {
         match &self.condition {
-            Condition::Row(atom) | Condition::Question(atom) => vec![atom],
+            Condition::Row(atom) | Condition::Question(atom) => Atoms::from_slice(&[atom]),
             Condition::Aggregate(aggregate) => aggregate.body.iter().flat_map(Literal::atoms).collect(),
-            _ => Vec::new(),
+            _ => Atoms::new(),
         }
     }
 }

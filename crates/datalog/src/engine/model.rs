@@ -49,6 +49,8 @@ pub struct Model {
     is_complete: Vec<bool>,
     /// By relation: whether it was complete in the model that this one [goes on from](Self::continued).
     is_shared: Vec<bool>,
+    /// The goals that it or a clone was given, each with its [`agenda`].
+    agendas: Arc<boxcar::Vec<(Vec<RelationId>, Vec<RelationId>)>>,
 }
 
 impl Model {
@@ -66,6 +68,7 @@ impl Model {
             derived_bytes: 0,
             is_complete: unshared.clone(),
             is_shared: unshared,
+            agendas: Arc::default(),
         }
     }
 
@@ -84,10 +87,10 @@ impl Model {
     /// can fire, so a part of the rules whose table is empty costs nothing.
     pub fn evaluate(&mut self, goals: &[RelationId]) -> Result<(), EvalError> {
         let program = Arc::clone(&self.program);
-        let is_needed = program.needed_by(goals);
-        let is_wanted = |&id: &RelationId| is_needed[id] && (goals.contains(&id) || !program.is_helper(id));
-        let mut wanted = program.strata.iter().filter(|stratum| stratum.iter().any(is_wanted));
-        wanted.try_for_each(|stratum| self.complete(&program, stratum[0]))
+        let agendas = Arc::clone(&self.agendas);
+        let known = agendas.iter().find_map(|(at, (other, _))| (other == goals).then_some(at));
+        let known = known.unwrap_or_else(|| agendas.push((goals.into(), agenda(&program, goals))));
+        agendas[known].1.iter().try_for_each(|&relation| self.complete(&program, relation))
     }
 
     fn complete(&mut self, program: &Program, relation: RelationId) -> Result<(), EvalError> {
@@ -128,9 +131,9 @@ impl Model {
         stratum: &[RelationId],
     ) -> Result<(), EvalError> {
         let is_below = |atom: &&Atom| !stratum.contains(&atom.relation);
-        let mut required = Vec::from_iter(required_atoms(&rule.body).into_iter().filter(is_below));
+        let mut required = required_atoms(&rule.body);
         required.sort_by_key(|atom| !self.is_complete[atom.relation]);
-        for atom in required {
+        for atom in required.into_iter().filter(is_below) {
             self.complete(program, atom.relation)?;
             if !self.table(atom.relation).may_match(&atom.terms) {
                 return Ok(());
@@ -189,4 +192,11 @@ impl Model {
     pub fn answer(&self, question: RelationId, key: &[Value]) -> Answer {
         self.host.answer(question, key)
     }
+}
+
+/// One relation of each stratum that must be completed for `goals`, in order.
+fn agenda(program: &Program, goals: &[RelationId]) -> Vec<RelationId> {
+    let is_needed = program.needed_by(goals);
+    let is_wanted = |&id: &RelationId| is_needed[id] && (goals.contains(&id) || !program.is_helper(id));
+    program.strata.iter().filter(|stratum| stratum.iter().any(is_wanted)).map(|stratum| stratum[0]).collect()
 }

@@ -3,10 +3,12 @@
 
 use std::slice::from_ref;
 
+use smallvec::SmallVec;
+
 use super::estimate::{fan_out, index_cost};
 use super::model::Model;
 use super::plan::{Action, Goal, Mode, Part, Plan, Read, Step, Unify};
-use crate::check::{Aggregate, Atom, Condition, Expr, Literal, Program, Term, Var};
+use crate::check::{Aggregate, Atom, Atoms, Condition, Expr, Literal, Program, Term, Var};
 use crate::syntax::ast::{Comparison, Fold};
 use crate::value::Value;
 
@@ -44,15 +46,17 @@ pub fn plan<'p>(model: &Model, program: &'p Program, body: Body<'p>, goal: &Goal
 }
 
 /// The atoms that must each have a row for these conditions to hold. A least or a greatest needs one too.
-pub fn required_atoms(body: &[Literal]) -> Vec<&Atom> {
-    let of_literal = |literal| match literal {
-        &Literal {
-            condition: Condition::Aggregate(Aggregate { fold: Fold::Min | Fold::Max, ref body, .. }),
-            ..
-        } => required_atoms(body),
-        _ => Vec::from_iter(stored_atom(literal)),
-    };
-    body.iter().flat_map(of_literal).collect()
+pub fn required_atoms(body: &[Literal]) -> Atoms<'_> {
+    let mut all = Atoms::new();
+    for literal in body {
+        match &literal.condition {
+            Condition::Aggregate(Aggregate { fold: Fold::Min | Fold::Max, body, .. }) => {
+                all.extend(required_atoms(body))
+            }
+            _ => stored_atom(literal).into_iter().for_each(|atom| all.push(atom)),
+        }
+    }
+    all
 }
 
 pub fn stored_atom(literal: &Literal) -> Option<&Atom> {
@@ -124,7 +128,7 @@ fn growth(model: &Model, (literal, part): (&Literal, Part), is_bound: &[bool]) -
     }
 }
 
-fn key_columns(atom: &Atom, is_bound: &[bool]) -> Vec<usize> {
+fn key_columns(atom: &Atom, is_bound: &[bool]) -> SmallVec<[usize; 10]> {
     (0..atom.terms.len()).filter(|&column| atom.terms[column].is_known(is_bound)).collect()
 }
 
@@ -208,7 +212,7 @@ impl<'p> Builder<'_, 'p> {
     }
 
     fn read(&mut self, atom: &Atom, is_scan: bool) -> Read {
-        let columns = if is_scan { Vec::new() } else { key_columns(atom, &self.is_bound) };
+        let columns = if is_scan { SmallVec::new() } else { key_columns(atom, &self.is_bound) };
         let probe = (!columns.is_empty()).then(|| {
             let key = columns.iter().map(|&column| atom.terms[column]).collect();
             (self.model.table(atom.relation).index_on(&columns), key)

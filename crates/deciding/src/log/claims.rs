@@ -1,5 +1,6 @@
 //! Interns what a claim says.
 
+use compact_str::{CompactString, ToCompactString};
 use datalog::symbols::{Sym, Symbols};
 
 use super::members::Pairs;
@@ -20,13 +21,17 @@ pub fn of_reply<'a>(
     statements: impl Iterator<Item = (usize, &'a Statement<'a>)>,
     request: Sym,
     place: LogLine,
-) -> impl Iterator<Item = Claim> {
-    let mut id = format!("{}#", symbols.text(request));
-    let stem = id.len();
-    statements.map(move |(number, said)| {
-        id.replace_range(stem.., itoa::Buffer::new().format(number));
-        Claim { request, is_in_reply: true, ..of_statement(symbols, &id, said, Origin::Model, place) }
-    })
+) -> Vec<Claim> {
+    let id =
+        |number: usize| CompactString::from_iter([symbols.text(request), "#", &number.to_compact_string()]);
+    let statements = Vec::from_iter(statements.map(|(number, said)| (id(number), said)));
+    let mut claims = Vec::with_capacity(statements.len());
+    for some in statements.chunks(32) {
+        symbols.prepare_for(some.iter().flat_map(|(id, said)| [id.as_str(), &said.value, &said.quote]));
+        let some = some.iter().map(|(id, said)| of_statement(symbols, id, said, Origin::Model, place));
+        claims.extend(some.map(|claim| Claim { request, is_in_reply: true, ..claim }));
+    }
+    claims
 }
 
 /// Without its request and its revision.

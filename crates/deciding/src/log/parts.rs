@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use datalog::symbols::{Sym, Symbols};
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::document::{Shelf, Text};
 use super::model::{Log, Request, Source};
@@ -13,13 +14,16 @@ use super::waiting::Waiting;
 const TEXT_BYTES: usize = 1024;
 const CLAIMS_PER_DOCUMENT: usize = 64;
 
+/// Most parts have one source and one request.
+pub type Positions = SmallVec<[u32; 2]>;
+
 /// Positions in the lists of a log, in order.
 #[derive(Default)]
 pub struct Part {
-    sources: Vec<u32>,
-    pub requests: Vec<u32>,
-    pub claims: Vec<u32>,
-    bad_items: Vec<u32>,
+    sources: Positions,
+    pub requests: Positions,
+    pub claims: Positions,
+    bad_items: Positions,
 }
 
 /// The parts of one log.
@@ -85,7 +89,8 @@ impl Parts {
             links.join(*files.entry(&document.sha256).or_insert(source), [source].into_iter());
         }
         let mut parts = HashMap::<Sym, Part>::new();
-        let mut add = |runs: &mut dyn Iterator<Item = (Sym, usize)>, list: fn(&mut Part) -> &mut Vec<u32>| {
+        let mut add = |runs: &mut dyn Iterator<Item = (Sym, usize)>,
+                       list: fn(&mut Part) -> &mut Positions| {
             let mut positions = 0..;
             for (name, length) in runs {
                 list(parts.entry(links.root(name)).or_default()).extend(positions.by_ref().take(length));
@@ -142,7 +147,7 @@ fn outer_names(name: &str) -> impl Iterator<Item = &str> {
 
 impl Part {
     pub fn whole(log: &Log) -> Self {
-        let all = |count: usize| Vec::from_iter(0..count as u32);
+        let all = |count: usize| Positions::from_iter(0..count as u32);
         let [sources, requests, claims, bad_items] =
             [log.sources.len(), log.requests.len(), log.claims.len(), log.bad_items.len()].map(all);
         Self { sources, requests, claims, bad_items }
@@ -202,10 +207,10 @@ impl Part {
 
     fn add(&mut self, other: &Self) {
         let others = [&other.sources, &other.requests, &other.claims, &other.bad_items];
-        self.lists().into_iter().zip(others).for_each(|(list, other)| list.extend(other));
+        self.lists().into_iter().zip(others).for_each(|(list, other)| list.extend_from_slice(other));
     }
 
-    fn lists(&mut self) -> [&mut Vec<u32>; 4] {
+    fn lists(&mut self) -> [&mut Positions; 4] {
         [&mut self.sources, &mut self.requests, &mut self.claims, &mut self.bad_items]
     }
 }

@@ -72,8 +72,7 @@ impl Log {
                 Reading::restore(stored)?
             };
             receipt.record = reading.record.clone();
-            let mut all =
-                Vec::from_iter(claims::of_reply(symbols, reading.statements(), request.id, receipt.place));
+            let mut all = claims::of_reply(symbols, reading.statements(), request.id, receipt.place);
             all.iter_mut().for_each(|claim| defaults.fill_claim(symbols, claim, Some(request)));
             fetched.insert(request.id, all);
         }

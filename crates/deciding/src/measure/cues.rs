@@ -21,9 +21,11 @@ pub fn in_scope(listed: &Table, spellings: &Table, measured: &Measured) -> Vec<[
     }
     let (prepared, places) = (PreparedCues::of(listed, measured), ValueFinder::new(spellings, measured));
     let PreparedCues { cues, rows: of_phrases, .. } = &*prepared;
-    let read = |reader: &mut Reader, position: usize| {
+    let mut quotes = Vec::from_iter((0..log.claims.len()).filter_map(|at| Some((at, places.quote(at)?))));
+    // In the order of their texts, neighbours share a statement.
+    quotes.sort_by_key(|(_, (text, quote))| (text.as_ptr().addr(), quote.start));
+    let read = |reader: &mut Reader, (position, (text, quote)): (usize, (&str, Range<usize>))| {
         let mut rows = Vec::new();
-        let Some((text, quote)) = places.quote(position) else { return rows };
         let Some((start, scopes)) = reader.scopes_around(cues, text, quote.clone()) else { return rows };
         for place in places.of(position, text, quote) {
             let phrases = scopes.over(place.start.saturating_sub(start)..place.end.saturating_sub(start));
@@ -31,7 +33,7 @@ pub fn in_scope(listed: &Table, spellings: &Table, measured: &Measured) -> Vec<[
         }
         rows
     };
-    let all = (0..log.claims.len()).into_par_iter().with_min_len(FEW_CLAIMS);
+    let all = quotes.into_par_iter().with_min_len(FEW_CLAIMS);
     let mut rows: Vec<(usize, usize)> = all.map_init(Reader::default, read).flatten_iter().collect();
     rows.sort_unstable();
     rows.into_iter()

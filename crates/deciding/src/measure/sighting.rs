@@ -116,7 +116,7 @@ pub fn sight_quotes(text: &str, map: &Map, quotes: &[Quote], values: &[&str]) ->
 
 /// False where a text surely has no table.
 pub fn may_have_cells(text: &str) -> bool {
-    text.contains(['\t', '|']) || text.contains("  ")
+    memchr::memchr2(b'\t', b'|', text.as_bytes()).is_some() || text.contains("  ")
 }
 
 fn unfound(best: &[Best]) -> Vec<usize> {

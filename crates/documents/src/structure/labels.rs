@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Role, Ruler, Structure, is_figure, is_sentence, overlap};
 
-/// How many bytes before a place its clause may begin.
+/// How many bytes before a place its clause may begin, and after it end.
 const LONGEST_CLAUSE: usize = 120;
 /// How many lines of a block, such as an address, one label may stand above.
 const TALLEST_BLOCK: usize = 5;
@@ -149,7 +149,8 @@ impl<'a> Structure<'a> {
 
     /// The few words after a place, up to the end of their clause. A contract pairs a name with its role that way.
     fn clause_after(&self, cell: usize, end: usize) -> (LabelKind, &'a str) {
-        let after = self.text.get(end..self.cells[cell].bytes.end).unwrap_or_default();
+        let reach = self.text.floor_char_boundary(end + LONGEST_CLAUSE).min(self.cells[cell].bytes.end);
+        let after = self.text.get(end..reach).unwrap_or_default();
         // On a contract's cover, the role has a line of its own.
         let next =
             || Some(self.words(cell + 1)).filter(|_| after.len() < 2).filter(|next| next.starts_with("as "));

@@ -1,7 +1,7 @@
 //! Tells quickly that a text has none of some words.
 
 use super::words::ANY_NUMBER;
-use crate::skip::{Bytes, marks};
+use crate::skip::{Bytes, Places, marks};
 use crate::word_list::WordList;
 
 /// Words in lower case, and marks.
@@ -46,26 +46,17 @@ impl Sieve {
             let others = marks(block, |these| !(these.are_letters() | these.are(b' ')))
                 & u64::MAX >> (64 - block.len());
             let after_letters = letters << 1 | u64::from(open.is_some());
-            let mut starts = places(letters & !after_letters, offset);
-            let mut ends = places(!letters & after_letters, offset);
+            let places = |bits| Places { bits, offset };
+            let mut starts = places(letters & !after_letters);
+            let mut ends = places(!letters & after_letters);
             let is_listed = |end| open.take().or_else(|| starts.next()).is_some_and(|start| has(start, end));
-            if places(others, offset).any(stops) || ends.any(is_listed) {
+            if places(others).any(stops) || ends.any(is_listed) {
                 return true;
             }
             open = open.or(starts.next());
         }
         open.is_some_and(|start| has(start, bytes.len()))
     }
-}
-
-/// Of the bits that are set, counted from `offset`.
-#[inline]
-fn places(mut bits: u64, offset: usize) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| offset + bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
 }
 
 #[cfg(test)]

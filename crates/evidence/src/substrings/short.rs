@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 use super::{SHORT, roll};
 
 const HITS_AT_ONCE: usize = 1 << 17;
-/// One word of the filter stands for this many bytes of needles.
-const BYTES_PER_WORD: usize = 8;
+const MARKS_PER_WORD: usize = 8;
+const FEWEST_WORDS: usize = 64;
 
 /// Two bits for each range of hashes: whether a needle begins with such bytes, and whether one ends there.
 struct Filter(Vec<u64>);
@@ -30,6 +30,15 @@ impl Filter {
         self.0[word] |= bits << shift;
     }
 
+    /// Many needles begin alike. A filter that is no larger than they need stays in the cache.
+    fn shrink(&mut self) {
+        let marks: usize = self.0.iter().map(|word| word.count_ones() as usize).sum();
+        while self.0.len() > FEWEST_WORDS && marks < MARKS_PER_WORD * self.0.len() / 2 {
+            let upper = self.0.split_off(self.0.len() / 2);
+            self.0.iter_mut().zip(upper).for_each(|(word, other)| *word |= other);
+        }
+    }
+
     #[inline]
     fn bits(&self, hash: u64) -> u64 {
         let (word, shift) = self.place(hash);
@@ -40,7 +49,7 @@ impl Filter {
 /// `members` are the indexes of the needles to find, which are all below [`SHORT`].
 pub fn scan(haystack: &[u8], members: &[usize], needles: &[&[u8]], found: &mut impl FnMut(usize, usize)) {
     let bytes: usize = members.iter().map(|&index| needles[index].len()).sum();
-    let mut filter = Filter(vec![0; (bytes / BYTES_PER_WORD).max(64).next_power_of_two()]);
+    let mut filter = Filter(vec![0; (bytes / MARKS_PER_WORD).max(FEWEST_WORDS).next_power_of_two()]);
     let mut by_hash = HashMap::<u64, SmallVec<[usize; 1]>>::with_capacity(members.len());
     for &index in members {
         let mut hash = 1;
@@ -51,6 +60,7 @@ pub fn scan(haystack: &[u8], members: &[usize], needles: &[&[u8]], found: &mut i
         filter.mark(hash, ENDS);
         by_hash.entry(hash).or_default().push(index);
     }
+    filter.shrink();
     let mut waiting: Vec<(u64, usize)> = Vec::new();
     for at in 0..haystack.len() {
         let mut hash = 1;
