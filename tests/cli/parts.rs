@@ -19,33 +19,42 @@ fn invoice(number: usize) -> String {
     )
 }
 
-/// Ids run against the lines, and retries, rivals and answers tie far ends of the log together.
+fn annexes() -> Vec<Value> {
+    let annex = |n| json!({"type": "source", "id": format!("annex{n}"), "text": "a".repeat(ANNEX_BYTES)});
+    (0..INVOICES).map(annex).collect()
+}
+
+/// Ids run against the lines, and retries, rivals and answers tie far ends of the log together. The replies are long
+/// enough to wait on disk.
 fn events() -> Vec<Value> {
-    let annexes = (0..INVOICES)
-        .map(|n| json!({"type": "source", "id": format!("annex{n}"), "text": "a".repeat(ANNEX_BYTES)}));
-    let mut events = Vec::from_iter(annexes);
+    let mut events = annexes();
     for n in (0..INVOICES).map(|n| n * 17 % INVOICES) {
         let (source, request, subject) = (format!("doc{n}"), format!("r{n}"), format!("deal{}", n % 37));
-        let claim = |property, value: String, quote: String| json!({"property": property, "value": value, "quote": quote, "source": source});
-        let reply = json!([
+        let claim = |property, value: String, quote: String| json!({"property": property, "value": value, "quote": quote, "source": source, "note": "x".repeat(200)});
+        let mut reply = json!([
             claim("total", format!("{n}90.00"), format!("Total due\t{n}90.00")),
             claim("tax", format!("{n}1.00"), format!("Saw\t{n}1.00")),
-            claim("colour", "red".into(), "painted red".into()),
-            if n % 9 == 0 {
-                json!(7)
-            } else {
-                claim("seller", "Birch Tools Ltd".into(), "Birch Tools Ltd".into())
-            },
+            if n % 9 == 0 { json!(7) } else { claim("colour", "red".into(), "painted red".into()) },
+            claim("seller", "Birch Tools Ltd".into(), "Birch Tools Ltd".into()),
         ]);
+        if n == 12 {
+            reply[3]["source"] = "doc33".into();
+            reply[1]["subject"] = "Deal 12".into();
+        }
+        let (status, reply) = match n % 7 {
+            1 => ("succeeded", format!("```json\n{reply}\n```").into()),
+            2 => ("truncated", reply.to_string().trim_end_matches(['}', ']']).into()),
+            3 => ("failed", reply),
+            _ => ("succeeded", reply),
+        };
         let inputs = json!([{"source": source}, {"source": format!("annex{n}")}]);
-        let status = if n % 7 == 3 { "failed" } else { "succeeded" };
         events.extend([
             json!({"type": "source", "id": source, "revision": "1", "text": invoice(n)}),
             json!({"type": "request", "id": request, "subject": subject, "model": n % 2, "inputs": inputs}),
             json!({"type": "receipt", "request": request, "status": status, "reply": reply}),
         ]);
     }
-    let key = json!({"subject": "deal5", "property": "total", "value": "590.00", "quote": "Total due\t590.00",
+    let key = json!({"subject": "deal5", "property": "tax", "value": "51.00", "quote": "Saw\t51.00",
         "source": "doc5", "revision": "1"});
     events.extend([
         json!({"type": "request", "id": "zz", "subject": "deal3", "retry_of": "r3"}),
@@ -75,15 +84,19 @@ fn assert_as_whole(project: &Project, whole: &Evaluation, flags: &[&str], output
 }
 
 fn judged(project: &Project, options: &Options) -> Evaluation {
-    let policy = Policy::load(project.path("policy.dl")).unwrap();
-    policy.evaluate(&[Input::path(project.path("log.jsonl"))], options).unwrap()
+    let logs =
+        ["log.jsonl", "rows.jsonl"].map(|name| project.path(name)).into_iter().filter(|log| log.exists());
+    Policy::load(project.path("policy.dl"))
+        .unwrap()
+        .evaluate(&Vec::from_iter(logs.map(Input::path)), options)
+        .unwrap()
 }
 
 #[test]
 fn parts_give_the_rows_and_the_summary_of_the_whole() {
     let rules = r#"use std.grounded.
         permits("*", "*"). single_valued("total"). required("total"). required("colour"). reviewed("seller").
-        refuse("r39#0", "struck"). refuse("nobody", "struck")."#;
+        refuse("r39#3", "struck"). refuse("r36#2", "struck"). refuse("nobody", "struck")."#;
     let project = Project::with_log(&events()).file("policy.dl", rules);
     let (whole, flags) = (judged(&project, &Options::default()), ["--rules", "policy.dl"]);
     let counts = whole.summary().counts;
@@ -91,35 +104,59 @@ fn parts_give_the_rows_and_the_summary_of_the_whole() {
     assert_as_whole(&project, &whole, &flags, &[["-o", "v.json"], ["-o", "v.parquet"], ["-o", "v.csv"]]);
     let summary = project.summary(&[&["log.jsonl"], &flags[..]].concat());
     assert_eq!(summary, serde_json::to_value(whole.summary()).unwrap());
-    let explained =
-        project.run(&["explain", "r5#0", "log.jsonl", "--rules", "policy.dl", "--format", "json"]);
-    assert_eq!(
-        explained.exits(0).json()["claim"],
-        serde_json::to_value(whole.explain("r5#0").unwrap()).unwrap()["claim"]
+    for claim in ["r5#1", "r6#3", "a"] {
+        let explained =
+            project.run(&["explain", claim, "log.jsonl", "--rules", "policy.dl", "--format", "json"]);
+        let expected = serde_json::to_value(whole.explain(claim).unwrap()).unwrap();
+        assert_eq!(explained.exits(0).json()["claim"], expected["claim"]);
+    }
+    let fact = project.run(&["explain", r#"grounded("r6#3")"#, "log.jsonl", "--rules", "policy.dl"]).exits(0);
+    assert!(fact.stdout.contains("Birch Tools Ltd"), "{}", fact.stdout);
+}
+
+#[test]
+fn an_id_among_those_of_a_reply_on_disk_keeps_its_place_and_one_of_them_conflicts() {
+    let stated = |id: &str| json!({"type": "claim", "id": id, "source": "doc6", "property": "tax", "value": "7.06", "quote": "7.06"});
+    let with = |id| {
+        Project::with_log(&[events(), vec![stated(id)]].concat())
+            .file("policy.dl", r#"use std.grounded. permits("*", "*")."#)
+    };
+    let project = with("r6#1b");
+    assert_as_whole(
+        &project,
+        &judged(&project, &Options::default()),
+        &["--rules", "policy.dl"],
+        &[["-o", "v.jsonl"]],
     );
+    with("r6#3").run(&["eval", "log.jsonl"]).exits(2).says(&["the claim `r6#3` has another content"]);
 }
 
 #[test]
 fn parts_give_the_records_of_the_whole() {
     let mapping = "[rows]\nid = \"$.id\"\nsource = \"$.file\"\nreply = \"$.answer\"\n[reply]\nshape = \"record\"\nquote = \"$\"";
-    let project =
-        Project::new().file("map.toml", mapping).file("policy.dl", r#"use std.grounded. permits("*", "*")."#);
+    let rules = r#"use std.grounded. permits("*", "*"). required("lines.tax")."#;
+    let project = Project::with_log(&annexes()).file("map.toml", mapping).file("policy.dl", rules);
     let row = |n: usize| {
         // Some documents have a second record, at the other end of the ids.
         let number = n % (INVOICES - 3);
         project.write(&format!("sources/{number}.txt"), invoice(number));
         let lines =
             [1, 2].map(|at| json!({"item": (["Saw", "Axe"][at - 1]), "amount": format!("{number}{at}.00")}));
-        let padding = Vec::from_iter((0..220).map(|_| "Birch Tools Ltd"));
+        let padding = ["Birch Tools Ltd"; 30];
         let answer = json!({"total": format!("7.{number:02}"), "lines": lines, "sellers": padding});
         json!({"id": format!("r{n}"), "file": format!("{number}.txt"), "answer": answer})
     };
-    project.write("log.jsonl", lines(&Vec::from_iter((0..INVOICES).rev().map(row))));
+    project.write("rows.jsonl", lines(&Vec::from_iter((0..INVOICES).rev().map(row))));
     let whole =
         judged(&project, &Options::default().map(project.path("map.toml")).sources(project.path("sources")));
     assert!(whole.summary().left_out >= INVOICES);
-    let flags = ["--rules", "policy.dl", "--map", "map.toml", "--sources", "sources"];
-    assert_as_whole(&project, &whole, &flags, &[["--records", "r.jsonl"], ["--records", "r.csv"]]);
+    let flags = ["rows.jsonl", "--rules", "policy.dl", "--map", "map.toml", "--sources", "sources"];
+    assert_as_whole(
+        &project,
+        &whole,
+        &flags,
+        &[["--records", "r.jsonl"], ["--records", "r.csv"], ["-o", "v.jsonl"]],
+    );
 }
 
 #[test]

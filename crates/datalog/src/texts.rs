@@ -107,7 +107,10 @@ impl Texts {
     /// times in a row; each of these loops waits once for all.
     #[inline]
     pub fn warm(&self, keys: impl Iterator<Item = Key> + Clone) {
-        black_box(keys.clone().fold(0, |seen, key| seen ^ self.slots[self.home(key)].1));
+        // A search often runs on into the next line of the cache.
+        let slot =
+            |key: Key, further: usize| self.slots[(self.home(key) + further) & (self.slots.len() - 1)].1;
+        black_box(keys.clone().fold(0, |seen, key| seen ^ slot(key, 0) ^ slot(key, 2)));
         let mut places =
             Vec::from_iter(keys.filter(Key::is_long).filter_map(|key| self.first(key, |_| true)));
         places.iter_mut().for_each(|place| *place = self.bounds[*place]);

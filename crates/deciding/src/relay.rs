@@ -36,7 +36,9 @@ pub fn relay<'s, J: Send, S: Send>(
         let (to, next) = sync_channel(1);
         (job, Turn { from: std::mem::replace(&mut latest, next), to })
     });
-    let ahead = Vec::from_iter(turns.by_ref().take(rayon::current_num_threads()));
+    // Where there are several, one more takes the core of whichever waits for its turn.
+    let threads = rayon::current_num_threads();
+    let ahead = Vec::from_iter(turns.by_ref().take(threads + usize::from(threads > 1)));
     let (threads, turns) = (ahead.len(), Mutex::new(ahead.into_iter().chain(turns)));
     let next = || turns.lock().ok()?.next();
     let run = || std::iter::from_fn(next).try_for_each(|(job, turn)| work(job, turn));

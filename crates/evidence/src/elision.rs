@@ -2,19 +2,16 @@
 
 use std::ops::Range;
 
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use super::glyphs;
 use super::quote::{QuoteLevel, is_empty_quote};
-use super::span::Span;
-use super::{emphasis, glyphs, tidy};
 use crate::occurrences::{Found, Haystack, distinct};
 use crate::offsets::Offsets;
 
 /// How many passages are listed for one quote. Common pieces form one on every line of a source.
 const MOST_PASSAGES: usize = 100;
-
-/// The bytes from which on a span costs more to search by itself than with others.
-const LONG_SPAN: usize = 2000;
 
 /// The texts around the ellipses of `quote`; nothing if it has no ellipsis.
 pub fn pieces(quote: &str) -> Option<Vec<String>> {
@@ -72,26 +69,42 @@ impl Piece {
 /// The levels that a quote in pieces can have, the better first.
 const LEVELS: [QuoteLevel; 2] = [QuoteLevel::Elided, QuoteLevel::Fragment];
 
-/// The places of each distinct piece, and for each given piece its index among them.
-fn find_pieces<'a>(source: &Haystack, pieces: impl Iterator<Item = &'a String>) -> (Vec<Piece>, Vec<usize>) {
-    let (texts, indexes) = distinct(pieces.map(String::as_str));
-    let mut pieces = vec![Piece::default(); texts.len()];
-    let list = |level| if level == QuoteLevel::Fragment { 2 } else { 0 };
-    source.verbatim(&texts, |index, level, place| pieces[index].0[list(level)].push(place));
-    source.normalized(&texts, |index, level, place| pieces[index].0[list(level) + 1].push(place));
-    (pieces, indexes)
+/// The pieces of some quotes in one source.
+pub struct Elisions {
+    /// Each text once.
+    pieces: Vec<Piece>,
+    /// By the number of a quote, the indexes of its pieces.
+    quotes: HashMap<usize, Vec<usize>>,
 }
 
-/// For each quote, given as its pieces, the shortest passages that hold them all in order.
-pub fn find(source: &Haystack, quotes: &[Vec<String>]) -> Vec<Found> {
-    let (pieces, indexes) = find_pieces(source, quotes.iter().flatten());
-    let mut indexes = indexes.into_iter();
-    let find_one = |quote: &Vec<String>| {
-        let own: Vec<&Piece> = indexes.by_ref().take(quote.len()).map(|index| &pieces[index]).collect();
+impl Elisions {
+    /// Each quote is given as its number and its pieces.
+    pub fn of(source: &Haystack, quotes: &[(usize, Vec<String>)]) -> Self {
+        let (texts, indexes) = distinct(quotes.iter().flat_map(|(_, pieces)| pieces).map(String::as_str));
+        let mut pieces = vec![Piece::default(); texts.len()];
+        let list = |level| if level == QuoteLevel::Fragment { 2 } else { 0 };
+        source.verbatim(&texts, |index, level, place| pieces[index].0[list(level)].push(place));
+        source.normalized(&texts, |index, level, place| pieces[index].0[list(level) + 1].push(place));
+        let mut indexes = indexes.into_iter();
+        let quotes = quotes.iter().map(|(number, own)| (*number, indexes.by_ref().take(own.len()).collect()));
+        Self { pieces, quotes: quotes.collect() }
+    }
+
+    /// The shortest passages that hold all pieces of a quote in order.
+    pub fn find(&self, quote: usize) -> Found {
+        let own = self.own(quote);
         let mut found = LEVELS.into_iter().map(|level| Found { level, places: passages(&own, level) });
         found.find(|found| !found.places.is_empty()).unwrap_or_else(Found::nothing)
-    };
-    quotes.iter().map(find_one).collect()
+    }
+
+    /// Where they stand in such a passage.
+    pub fn within(&self, quote: usize, passage: &Range<usize>) -> Vec<Range<usize>> {
+        chain_ending_by(&self.own(quote), QuoteLevel::Elided, passage.end).unwrap_or_default().into_vec()
+    }
+
+    fn own(&self, quote: usize) -> Vec<&Piece> {
+        self.quotes[&quote].iter().map(|&index| &self.pieces[index]).collect()
+    }
 }
 
 /// The passages that do not overlap. Each ends as early, and then starts as late, as it can.
@@ -106,8 +119,12 @@ fn passages(pieces: &[&Piece], level: QuoteLevel) -> SmallVec<[Range<usize>; 1]>
 }
 
 /// The latest place of each piece, such that all are in order and end by `end`.
-fn chain_ending_by(pieces: &[&Piece], level: QuoteLevel, mut end: usize) -> Option<Vec<Range<usize>>> {
-    let mut chain = Vec::with_capacity(pieces.len());
+fn chain_ending_by(
+    pieces: &[&Piece],
+    level: QuoteLevel,
+    mut end: usize,
+) -> Option<SmallVec<[Range<usize>; 4]>> {
+    let mut chain = SmallVec::with_capacity(pieces.len());
     for piece in pieces.iter().rev() {
         let candidates = piece.at_level(level).iter().filter_map(|places| places.last_by(end));
         let place = candidates.max_by_key(|place| (place.start, place.end))?;
@@ -116,41 +133,6 @@ fn chain_ending_by(pieces: &[&Piece], level: QuoteLevel, mut end: usize) -> Opti
     }
     chain.reverse();
     Some(chain)
-}
-
-/// For each elided quote, the byte ranges of `source` that its pieces stand at inside its span.
-///
-/// A short span is searched by itself. Long ones may overlap, and so share one search of the whole source.
-pub fn kept(source: &str, quotes: &[(&str, Span)]) -> Vec<Vec<Range<usize>>> {
-    let (long, short): (Vec<usize>, Vec<usize>) =
-        (0..quotes.len()).partition(|&at| quotes[at].1.bytes().len() > LONG_SPAN);
-    let mut kept = vec![Vec::new(); quotes.len()];
-    for group in short.chunks(1).chain([&long[..]]) {
-        let found = kept_in_one_window(source, group.iter().map(|&at| quotes[at]).collect());
-        group.iter().zip(found).for_each(|(&at, pieces)| kept[at] = pieces);
-    }
-    kept
-}
-
-fn kept_in_one_window(source: &str, quotes: Vec<(&str, Span)>) -> Vec<Vec<Range<usize>>> {
-    // Enough of the surroundings for a span to read as it does in the whole source.
-    let margin = emphasis::REACH + tidy::REACH;
-    let spans = || quotes.iter().map(|(_, span)| span.bytes());
-    let start =
-        source.floor_char_boundary(spans().map(|span| span.start).min().unwrap_or(0).saturating_sub(margin));
-    let end = source.ceil_char_boundary(spans().map(|span| span.end + margin).max().unwrap_or(0));
-    let texts: Vec<Vec<String>> = quotes.iter().map(|(quote, _)| pieces(quote).unwrap_or_default()).collect();
-    let (pieces, indexes) = find_pieces(&Haystack::new(&source[start..end]), texts.iter().flatten());
-    let mut indexes = indexes.into_iter();
-    let chain = |(span, texts): (Range<usize>, &Vec<String>)| {
-        let own: Vec<&Piece> = indexes.by_ref().take(texts.len()).map(|index| &pieces[index]).collect();
-        let chain = LEVELS.into_iter().find_map(|level| {
-            chain_ending_by(&own, level, span.end - start)
-                .filter(|chain| chain.first().is_some_and(|first| start + first.start >= span.start))
-        });
-        chain.into_iter().flatten().map(|piece| start + piece.start..start + piece.end).collect()
-    };
-    spans().zip(&texts).map(chain).collect()
 }
 
 /// The byte ranges of `source` between the pieces of an elided quote, without their outer white space.

@@ -69,7 +69,7 @@ proptest! {
                 prop_assert!(found.level != QuoteLevel::Exact || source[span.bytes()] == *quote.trim());
                 let around = sentence(&source, span);
                 prop_assert!(source[around].contains(&source[span.bytes()]));
-                for gap in left_out(&source, &kept(&source, &[(&quote, span)])[0]) {
+                for gap in left_out(&source, &match_pieces(&source, &[Quote { text: &quote, near: None }])[0].1) {
                     prop_assert!(source[span.bytes()].contains(&source[gap]));
                 }
             }

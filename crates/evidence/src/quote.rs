@@ -5,8 +5,9 @@ use std::ops::Range;
 use strum::{IntoStaticStr, VariantArray};
 
 use super::chars::is_invisible;
+use super::elision::{self, Elisions};
+use super::glyphs;
 use super::span::{CodePoints, Span, narrow};
-use super::{elision, glyphs};
 use crate::occurrences::{Found, Haystack, distinct};
 use crate::retyped::without_additions;
 
@@ -55,17 +56,22 @@ pub struct QuoteMatch {
 
 /// Measures all quotes of one source. No result depends on the other quotes.
 pub fn match_quotes(source: &str, quotes: &[Quote]) -> Vec<QuoteMatch> {
+    match_pieces(source, quotes).into_iter().map(|(found, _)| found).collect()
+}
+
+/// [`match_quotes`], with the bytes at which the pieces of each elided quote stand.
+pub fn match_pieces(source: &str, quotes: &[Quote]) -> Vec<(QuoteMatch, Vec<Range<usize>>)> {
     let texts = quotes.iter().map(|quote| if is_empty_quote(quote.text) { "" } else { quote.text.trim() });
     let (texts, indexes) = distinct(texts);
-    let found = find(&Haystack::new(source), &texts);
+    let (found, elisions) = find(&Haystack::new(source), &texts);
     let code_points = CodePoints::new(source);
     let measure = |(quote, index): (&Quote, usize)| {
         let Found { level, places } = &found[index];
-        QuoteMatch {
-            level: if texts[index].is_empty() { QuoteLevel::Empty } else { *level },
-            span: nearest(places, quote.near, &code_points).map(|place| code_points.span(place)),
-            count: narrow(places.len()),
-        }
+        let place = nearest(places, quote.near, &code_points);
+        let level = if texts[index].is_empty() { QuoteLevel::Empty } else { *level };
+        let pieces = place.filter(|_| level == QuoteLevel::Elided).map(|place| elisions.within(index, place));
+        let span = place.map(|place| code_points.span(place));
+        (QuoteMatch { level, span, count: narrow(places.len()) }, pieces.unwrap_or_default())
     };
     quotes.iter().zip(indexes).map(measure).collect()
 }
@@ -82,23 +88,21 @@ pub fn is_empty_quote(mut quote: &str) -> bool {
 }
 
 /// An ellipsis may be the source's own, so each text is tried whole before it is tried in pieces.
-fn find(source: &Haystack, texts: &[&str]) -> Vec<Found> {
+fn find(source: &Haystack, texts: &[&str]) -> (Vec<Found>, Elisions) {
     let mut found = source.best(texts);
-    let (mut elided, mut pieces) = (Vec::new(), Vec::new());
+    let mut elided = Vec::new();
     for (index, text) in texts.iter().enumerate() {
         if found[index].level <= QuoteLevel::Recased && text.contains(char::is_alphanumeric) {
             continue;
         }
         match elision::pieces(text) {
             Some(own) if own.is_empty() => found[index] = Found::nothing(),
-            Some(own) => {
-                elided.push(index);
-                pieces.push(own);
-            }
+            Some(own) => elided.push((index, own)),
             None => {}
         }
     }
-    for (index, in_pieces) in elided.into_iter().zip(elision::find(source, &pieces)) {
+    let elisions = Elisions::of(source, &elided);
+    for (index, in_pieces) in elided.into_iter().map(|(index, _)| (index, elisions.find(index))) {
         if in_pieces.level < found[index].level {
             found[index] = in_pieces;
         }
@@ -115,7 +119,7 @@ fn find(source: &Haystack, texts: &[&str]) -> Vec<Found> {
             found[index] = Found { level: other.level.max(QuoteLevel::Normalized), ..other };
         }
     }
-    found
+    (found, elisions)
 }
 
 fn nearest<'a>(

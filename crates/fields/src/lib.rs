@@ -2,6 +2,7 @@
 
 mod answers;
 mod cell_quotes;
+mod competitors;
 mod habits;
 mod instead;
 mod naming;

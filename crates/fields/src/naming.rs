@@ -8,7 +8,7 @@ use evidence::Shape;
 
 use crate::record::Record;
 use crate::standing::{FieldLabel, Names};
-use crate::vocabulary::{Field, Kind, Vocabulary};
+use crate::vocabulary::{Common, Field, Kind, Vocabulary};
 use crate::words::{Outline, WEAK, Word, Words};
 
 /// A name of a common field is a little further off than a field's own.
@@ -115,7 +115,7 @@ impl<'a> Labelled<'a> {
     /// short names are all listed, so each must be there whole: "Invoice" is no "invoice total".
     #[inline]
     fn fit(&self, at: usize, name: &Words, is_own: bool) -> u8 {
-        let may_fit = name.may_meet(&self.labels[at].1) && (is_own || self.outline.may_have(name));
+        let may_fit = name.may_meet(&self.labels[at].1) && (is_own || self.outline.may_have(name.outline()));
         if may_fit { self.measure_fit(at, name, is_own) } else { 0 }
     }
 
@@ -161,8 +161,10 @@ impl<'a> Labelled<'a> {
         if fit < LOOSEST { 0 } else { fit }
     }
 
-    fn fit_to_common(&self, at: usize, names: &[Words]) -> u8 {
-        let fit = names.iter().map(|name| self.fit(at, name, false)).max().unwrap_or(0);
+    fn fit_to_common(&self, at: usize, common: &Common) -> u8 {
+        let names =
+            common.outlines.iter().zip(&common.names).filter(|(name, _)| self.outline.may_have(**name));
+        let fit = names.map(|(_, name)| self.fit(at, name, false)).max().unwrap_or(0);
         (u16::from(fit) * u16::from(COMMON) / 100) as u8
     }
 
@@ -177,8 +179,7 @@ impl<'a> Labelled<'a> {
             })
             .max()
             .unwrap_or(0);
-        let common =
-            field.common.map_or(0, |common| self.fit_to_common(at, &vocabulary.common[common].names));
+        let common = field.common.map_or(0, |common| self.fit_to_common(at, &vocabulary.common[common]));
         let is_described = matches!(label.kind, LabelKind::Pair | LabelKind::Row | LabelKind::Column)
             && words.all.iter().any(|word| word.weight > WEAK && !word.is_number)
             && words.telling().all(|word| field.description.has(word));
@@ -211,9 +212,8 @@ impl<'a> Labelled<'a> {
                 .iter()
                 .enumerate()
                 .filter(|(_, common)| matches!(common.kind, Kind::Amount | Kind::Code));
-            let fits = Vec::from_iter(
-                amounts.map(|(number, common)| (self.fit_to_common(at, &common.names), number)),
-            );
+            let fits =
+                Vec::from_iter(amounts.map(|(number, common)| (self.fit_to_common(at, common), number)));
             let best = fits.iter().map(|fit| fit.0).max().filter(|&best| best >= PROSE)?;
             Some(fits.into_iter().filter(|fit| fit.0 == best).map(|fit| fit.1).collect())
         };
@@ -433,7 +433,7 @@ impl<'a> Asker<'a> {
                 || matches!(kind, Some(Kind::Amount | Kind::Party)) && common.kind == Kind::Code)
                 && Some(number) != field.common
         });
-        let common = common.map(move |(_, common)| (place.fit_to_common(at, &common.names), &*common.field));
+        let common = common.map(move |(_, common)| (place.fit_to_common(at, common), &*common.field));
         members.map(|(fit, member)| (fit, &*member.field.property)).chain(listed).chain(common)
     }
 }

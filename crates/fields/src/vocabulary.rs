@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use strum::EnumString;
 
-use crate::words::{Lexicon, MEDIUM, WEAK, Words, each_spelling};
+use crate::words::{Lexicon, MEDIUM, Outline, WEAK, Words, each_spelling};
 
 /// The rows of the tables of `std.fields`.
 #[derive(Default)]
@@ -36,6 +36,8 @@ pub struct Common {
     pub field: Box<str>,
     pub kind: Kind,
     pub names: Vec<Words>,
+    /// By name. Each label is held against all of them, so they stand close together.
+    pub outlines: Vec<Outline>,
 }
 
 /// All that is known of names before any record is seen.
@@ -109,12 +111,18 @@ impl Vocabulary {
         for row in &tables.common_field {
             let Ok(kind) = row[1].parse() else { continue };
             if all.common.last().is_none_or(|last| (&*last.field, last.kind) != (row[0], kind)) {
-                all.common.push(Common { field: row[0].into(), kind, names: Vec::new() });
+                all.common.push(Common {
+                    field: row[0].into(),
+                    kind,
+                    names: Vec::new(),
+                    outlines: Vec::new(),
+                });
             }
             let names =
                 row[2].split(',').map(|name| all.lexicon.words(name)).filter(|name| !name.all.is_empty());
             let last = all.common.len() - 1;
-            all.common[last].names.extend(names);
+            let Common { names: known, outlines, .. } = &mut all.common[last];
+            known.extend(names.inspect(|name| outlines.push(name.outline())));
         }
         for (told, rows) in [(Told::Name, &tables.label), (Told::Description, &tables.description)] {
             rows.iter()

@@ -50,6 +50,10 @@ impl Words {
         self.bits & 1 << (word.id % 64) != 0 && self.all.iter().any(|other| other.id == word.id)
     }
 
+    pub fn outline(&self) -> Outline {
+        Outline(self.bits)
+    }
+
     pub fn may_meet(&self, other: &Self) -> bool {
         self.bits & other.bits != 0
     }
@@ -96,8 +100,8 @@ impl Outline {
         Self(labels.fold(0, |bits, words| bits | words.bits))
     }
 
-    pub fn may_have(self, name: &Words) -> bool {
-        name.bits & !self.0 == 0
+    pub fn may_have(self, name: Self) -> bool {
+        name.0 & !self.0 == 0
     }
 }
 

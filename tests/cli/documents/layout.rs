@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::files::{drawn, pdf, stream};
 use super::{fixture, judge};
 use crate::support::Project;
 
@@ -136,4 +137,40 @@ fn a_docx_reads_as_word_shows_it() {
     );
     assert_eq!([&verdicts[0]["match"]["page"], &verdicts[1]["match"]["page"]], [2, 1]);
     assert_eq!(verdicts[1]["match"]["passed_over"], json!(["900"]));
+}
+
+#[test]
+fn rows_that_leave_out_their_label_stay_rows_beside_totals_that_stand_further_apart() {
+    let rows: [(u32, &[&str]); 5] = [
+        (700, &["Birch", "06/19", "Leeds", "26.00"]),
+        (687, &["", "06/22", "York", "42.00"]),
+        (674, &["", "06/25", "Hull", "56.00"]),
+        (650, &["Subtotal", "", "", "124.00"]),
+        (626, &["Total", "", "", "124.00"]),
+    ];
+    let cells =
+        |(y, texts): (u32, &'static [&str])| texts.iter().zip(1..).map(move |(&it, n)| (100 * n, y, it));
+    judge(
+        "trips.pdf",
+        pdf(&drawn(&Vec::from_iter(rows.into_iter().flat_map(cells))), "", "", &[]),
+        &[
+            ("Birch 06/19 Leeds 26.00", "26.00", "accepted"),
+            ("06/22 York 42.00", "42.00", "accepted"),
+            ("Hull 26.00", "26.00", "quote_not_found"),
+        ],
+    );
+}
+
+#[test]
+fn a_number_stays_whole_though_its_digits_are_drawn_from_the_right() {
+    let font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier/ToUnicode 10 0 R>>>>>>";
+    let letters = "1 begincodespacerange <00> <ff> endcodespacerange \
+                   2 beginbfrange <30> <39> <0030> <61> <7a> <05d0> endbfrange";
+    // Each glyph is 6.6 points wide.
+    let runs = "BT /F 11 Tf 400 700 Td (ds) Tj -19.8 0 Td (00) Tj -6.6 0 Td (1) Tj -19.8 0 Td (yo) Tj ET";
+    judge(
+        "rates.pdf",
+        pdf(runs, "", font, &[&stream("", letters)]),
+        &[("עד 100", "100", "accepted"), ("00", "00", "quote_is_fragment")],
+    );
 }

@@ -49,6 +49,8 @@ pub struct Model {
     is_complete: Vec<bool>,
     /// By relation: whether it was complete in the model that this one [goes on from](Self::continued).
     is_shared: Vec<bool>,
+    /// By arity. Most relations stay empty, and share these.
+    empty_tables: Arc<[Arc<Table>]>,
     /// The goals that it or a clone was given, each with its [`agenda`].
     agendas: Arc<boxcar::Vec<(Vec<RelationId>, Vec<RelationId>)>>,
 }
@@ -56,7 +58,9 @@ pub struct Model {
 impl Model {
     pub fn new(program: Arc<Program>, symbols: Arc<Symbols>, host: Arc<dyn Host>, limits: Limits) -> Self {
         let count = program.relations.len();
-        let (none, unshared) = (Arc::new(Table::new(0)), vec![false; count]);
+        let widest = program.relations.iter().map(|relation| relation.columns.len()).max().unwrap_or(0);
+        let empty_tables: Arc<[_]> = (0..=widest).map(|arity| Arc::new(Table::new(arity))).collect();
+        let (none, unshared) = (Arc::clone(&empty_tables[0]), vec![false; count]);
         Self {
             program,
             symbols,
@@ -68,6 +72,7 @@ impl Model {
             derived_bytes: 0,
             is_complete: unshared.clone(),
             is_shared: unshared,
+            empty_tables,
             agendas: Arc::default(),
         }
     }
@@ -98,8 +103,9 @@ impl Model {
             return Ok(());
         }
         let stratum = program.stratum_of(relation);
+        let mut may_grow = false;
         for &rule in stratum.iter().flat_map(|&id| &program.relations[id].rules) {
-            self.complete_reads(program, &program.rules[rule], stratum)?;
+            may_grow |= self.complete_reads(program, &program.rules[rule], stratum)?;
         }
         for &id in stratum {
             let relation = &program.relations[id];
@@ -111,36 +117,39 @@ impl Model {
                     None
                 }
             };
-            self.tables[id] = given.unwrap_or_else(|| Arc::new(Table::new(relation.columns.len())));
+            let arity = relation.columns.len();
+            let empty =
+                || if may_grow { Arc::new(Table::new(arity)) } else { Arc::clone(&self.empty_tables[arity]) };
+            self.tables[id] = given.unwrap_or_else(empty);
             let facts = if relation.kind == Kind::Input { relation.rules.len() } else { 0 };
             self.given_rows += self.tables[id].len() + facts;
         }
         // A test is alone in its stratum, and runs where it is called.
-        if !program.relations[relation].is_test() {
+        if may_grow && !program.relations[relation].is_test() {
             evaluate_stratum(self, program, stratum)?;
         }
         stratum.iter().for_each(|&relation| self.is_complete[relation] = true);
         Ok(())
     }
 
-    /// Stops at the first table that shows that the rule cannot fire.
+    /// Says whether the rule may fire, and stops at the first table that shows that it cannot.
     fn complete_reads(
         &mut self,
         program: &Program,
         rule: &Rule,
         stratum: &[RelationId],
-    ) -> Result<(), EvalError> {
+    ) -> Result<bool, EvalError> {
         let is_below = |atom: &&Atom| !stratum.contains(&atom.relation);
         let mut required = required_atoms(&rule.body);
         required.sort_by_key(|atom| !self.is_complete[atom.relation]);
         for atom in required.into_iter().filter(is_below) {
             self.complete(program, atom.relation)?;
             if !self.table(atom.relation).may_match(&atom.terms) {
-                return Ok(());
+                return Ok(false);
             }
         }
         let mut reads = rule.body.iter().flat_map(Literal::atoms).filter(is_below);
-        reads.try_for_each(|atom| self.complete(program, atom.relation))
+        reads.try_for_each(|atom| self.complete(program, atom.relation)).map(|()| true)
     }
 
     /// Whether all that a condition reads has been evaluated.
@@ -150,7 +159,7 @@ impl Model {
 
     /// This model under another host, which differs only in the rows or answers of `changed`.
     pub fn with_host(&self, host: Arc<dyn Host>, changed: &[RelationId]) -> Self {
-        let (mut model, none) = (Self { host, ..self.clone() }, Arc::new(Table::new(0)));
+        let (mut model, none) = (Self { host, ..self.clone() }, &self.empty_tables[0]);
         let mut is_outdated = vec![false; self.tables.len()];
         for stratum in &self.program.strata {
             let has_changed = |&relation: &RelationId| {
@@ -160,7 +169,7 @@ impl Model {
             if stratum.iter().any(has_changed) {
                 stratum.iter().for_each(|&relation| is_outdated[relation] = true);
                 for &relation in stratum.iter().filter(|&&relation| self.is_complete[relation]) {
-                    (model.is_complete[relation], model.tables[relation]) = (false, Arc::clone(&none));
+                    (model.is_complete[relation], model.tables[relation]) = (false, Arc::clone(none));
                     model.derived_rows = model.derived_rows.saturating_sub(self.tables[relation].len());
                     model.derived_bytes = model.derived_bytes.saturating_sub(self.tables[relation].bytes());
                 }

@@ -20,8 +20,9 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 
 /// All bytes of a file that is within the limit.
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(RECORD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    let file = File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(RECORD_BYTES as u64) as usize + 1);
+    file.take(RECORD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > RECORD_BYTES {
         return Err(io::Error::other(format!("the file is past the limit of {} MiB", RECORD_BYTES / MIB)));
     }

@@ -115,7 +115,7 @@ impl<'m> ValueFinder<'m> {
     fn quote(&self, position: usize) -> Option<(&'m str, Range<usize>)> {
         let (text, span) = self.measured.reading(position)?;
         let value = self.measured.values()[position].place().unwrap_or_default();
-        let mut pieces = self.measured.elided_pieces().get(&position).into_iter().flatten();
+        let mut pieces = self.measured.elided_pieces(position).into_iter().flatten();
         Some((text, pieces.find(|piece| value.start < piece.end).cloned().unwrap_or(span.bytes())))
     }
 

@@ -5,6 +5,7 @@ pub mod cues;
 pub mod field_rows;
 pub mod labels;
 pub mod leaves;
+mod matching;
 pub mod misses;
 mod pages;
 pub mod pieces;
@@ -18,25 +19,21 @@ mod settings;
 pub mod sighting;
 pub mod value_rows;
 
-use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use datalog::symbols::Sym;
-use documents::{Cause, Pages};
-use evidence::{
-    CodePoints, Quote, QuoteLevel, QuoteMatch, Span, ValueLevel, ValueMatch, find_quoted_value,
-    is_empty_quote, match_quotes,
-};
+use documents::Pages;
+use evidence::{QuoteLevel, QuoteMatch, Span, ValueLevel, ValueMatch, find_quoted_value};
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
+use self::matching::Matched;
 use self::misses::Misses;
-use self::pieces::Pieces;
 use self::positions::Positions;
-use self::search::{Hit, Hits, Search};
-use self::sighting::{Sighted, Sighting, may_have_cells, sight_quotes};
-use crate::log::{Caveat, Claim, Log, Request, Source};
+use self::search::{Hits, Search};
+use self::sighting::Sighting;
+use crate::log::{Claim, Log, Request, Source};
 use crate::records::LeftOut;
 
 pub use proposed::Proposed;
@@ -51,21 +48,10 @@ const AHEAD: usize = 64;
 /// By claim; `None` where the text to look in is not at hand.
 pub type QuoteMatches = Vec<Option<QuoteMatch>>;
 
-/// What was found of all quotes.
-#[derive(Default)]
-struct Matched {
-    matches: QuoteMatches,
-    /// By claim, where its source has markup or a layout.
-    sightings: HashMap<u32, Sighting>,
-    /// Why a claim has no match, though its source has a text.
-    unread: HashMap<u32, &'static str>,
-}
-
 pub struct Measured {
     pub log: Log,
     pub proposed: Proposed,
     pub(super) misses: Misses,
-    pub(super) pieces: Pieces,
     pub search: Arc<Search>,
     claims: Positions,
     requests: Positions,
@@ -113,7 +99,6 @@ impl Measured {
             recognized: OnceLock::new(),
             settings: OnceLock::new(),
             misses: Misses::default(),
-            pieces: Pieces::default(),
             log,
             proposed,
             search,
@@ -254,7 +239,7 @@ impl Measured {
     #[inline]
     pub fn values(&self) -> &[ValueMatch] {
         self.values.get_or_init(|| {
-            self.elided_pieces();
+            self.quotes();
             let measure = |(position, claim): (usize, &Claim)| {
                 if position % AHEAD == 0 {
                     self.warm_values(position..self.log.claims.len().min(position + AHEAD));
@@ -282,7 +267,7 @@ impl Measured {
         let Some(((text, span), found)) = self.reading(position).zip(self.quotes()[position]) else {
             return find_quoted_value(value, quote, "", &[]);
         };
-        match self.elided_pieces().get(&position) {
+        match self.elided_pieces(position) {
             Some(pieces) => find_quoted_value(value, quote, text, pieces),
             None => find_quoted_value(
                 value,
@@ -290,105 +275,6 @@ impl Measured {
                 text,
                 (found.level <= QuoteLevel::Recased).then(|| span.bytes()).as_slice(),
             ),
-        }
-    }
-
-    /// Looks for all quotes of a source at once, so that it is prepared at most once.
-    fn match_all<'a>(&'a self, source_of: impl Fn(&Claim) -> Option<&'a u32>, places: &Hits) -> Matched {
-        let Log { claims, sources, .. } = &self.log;
-        let mut all = Matched { matches: vec![None; claims.len()], ..Matched::default() };
-        let (mut pairs, mut unread) = (Vec::<(u32, u32)>::new(), HashMap::new());
-        for (claim, position) in claims.iter().zip(0..) {
-            match source_of(claim).filter(|&&source| sources[source as usize].text.is_ok()) {
-                Some(&source)
-                    if claim.is_searched
-                        && (claim.quote.is_empty() || places.by_claim.contains_key(&claim.id)) =>
-                {
-                    let sighted = |hit: &Hit| {
-                        if hit.is_doubted {
-                            Err(Cause::DoubtfulText)
-                        } else {
-                            Ok((hit.found, hit.sighting.clone()))
-                        }
-                    };
-                    let unfound = || match *unread.entry(source).or_insert_with(|| {
-                        self.log.map_of(&sources[source as usize]).unread().first().copied()
-                    }) {
-                        Some(unread) => Err(unread.cause),
-                        None => Ok((QuoteMatch { level: QuoteLevel::Absent, span: None, count: 0 }, None)),
-                    };
-                    all.add(position, places.by_claim.get(&claim.id).map_or_else(unfound, sighted));
-                }
-                Some(&source) => pairs.push((source, position)),
-                None if !claim.is_searched && is_empty_quote(self.log.text(claim.quote)) => {
-                    all.matches[position as usize] =
-                        Some(QuoteMatch { level: QuoteLevel::Empty, span: None, count: 0 });
-                }
-                None => {}
-            }
-        }
-        pairs.sort();
-        let measure = |pairs: &&[(u32, u32)]| {
-            let source = &sources[pairs[0].0 as usize];
-            let (text, map) = (source.text.as_deref().unwrap_or_default(), self.log.map_of(source));
-            let code_points = LazyCell::new(|| CodePoints::new(text));
-            let quote = |&(_, position): &(u32, u32)| {
-                let claim = &claims[position as usize];
-                let cited = || {
-                    self.cited_middle(claim)
-                        .map(|byte| code_points.before(text.floor_char_boundary(byte)) as u32)
-                };
-                Quote { text: self.log.text(claim.quote), near: claim.start.or_else(cited) }
-            };
-            let quotes: Vec<Quote> = pairs.iter().map(quote).collect();
-            let plain = map.is_empty().then(|| match_quotes(text, &quotes));
-            let is_final = |plain: &Vec<QuoteMatch>| {
-                plain.iter().all(|it| it.level != QuoteLevel::Absent) || !may_have_cells(text)
-            };
-            if let Some(plain) = plain.filter(is_final) {
-                return (plain, Vec::new());
-            }
-            let values = pairs.iter().map(|&(_, position)| self.log.text(claims[position as usize].value));
-            (Vec::new(), sight_quotes(text, map, &quotes, &values.collect::<Vec<_>>()))
-        };
-        let by_source: Vec<&[(u32, u32)]> = pairs.chunk_by(|a, b| a.0 == b.0).collect();
-        let least_sources = if pairs.len() < FEW_CLAIMS && self.log.quoted_documents().next().is_none() {
-            usize::MAX
-        } else {
-            1
-        };
-        let found: Vec<_> = by_source.par_iter().with_min_len(least_sources).map(measure).collect();
-        for (pairs, (plain, sighted)) in by_source.into_iter().zip(found) {
-            let positions = || pairs.iter().map(|&(_, position)| position);
-            positions().zip(plain).for_each(|(position, found)| all.matches[position as usize] = Some(found));
-            positions().zip(sighted).for_each(|(position, sighted)| all.add(position, sighted));
-        }
-        let caveats = claims.iter().zip(0..).filter_map(|(claim, position)| Some((position, claim.caveat?)));
-        caveats.for_each(|(position, caveat)| all.heed(position, caveat));
-        all
-    }
-}
-
-impl Matched {
-    fn add(&mut self, position: u32, sighted: Sighted) {
-        match sighted {
-            Ok((found, sighting)) => {
-                self.matches[position as usize] = Some(found);
-                self.sightings.extend(sighting.map(|sighting| (position, sighting)));
-            }
-            Err(cause) => _ = self.unread.insert(position, cause.name()),
-        }
-    }
-
-    /// Takes back a match that the caveat leaves in doubt.
-    fn heed(&mut self, position: u32, caveat: Caveat) {
-        let is_in_doubt = |found: &mut QuoteMatch| match caveat {
-            Caveat::PartialSource => matches!(found.level, QuoteLevel::Absent | QuoteLevel::Fragment),
-            Caveat::EchoedReply => found.level != QuoteLevel::Empty,
-        };
-        if self.matches[position as usize].take_if(is_in_doubt).is_some() {
-            self.sightings.remove(&position);
-            self.unread.insert(position, caveat.into());
         }
     }
 }

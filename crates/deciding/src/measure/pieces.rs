@@ -1,21 +1,14 @@
 //! Where the pieces of elided quotes stand, and how much of the gaps between them is shown.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use evidence::{QuoteLevel, kept, left_out};
-use hashbrown::HashMap;
-use rayon::prelude::*;
+use evidence::left_out;
 use serde::Serialize;
 
-use super::{FEW_CLAIMS, Measured};
+use super::Measured;
 
 /// Of a gap with more than twice as many characters, this many are shown at each end.
 const GAP_ENDS: usize = 1000;
-
-/// By the position of each claim whose quote is elided, in the text of its [reading](Measured::reading).
-#[derive(Default)]
-pub struct Pieces(OnceLock<HashMap<usize, Vec<Range<usize>>>>);
 
 /// A gap that is too long to be shown whole.
 #[derive(Clone, Debug, Serialize)]
@@ -27,29 +20,14 @@ pub struct LongGap {
 }
 
 impl Measured {
-    /// The first call must come from outside any thread pool.
-    pub fn elided_pieces(&self) -> &HashMap<usize, Vec<Range<usize>>> {
-        self.pieces.0.get_or_init(|| {
-            let mut by_text: HashMap<_, (&str, Vec<usize>, Vec<_>)> = HashMap::new();
-            let is_elided =
-                |&at: &usize| self.quotes()[at].is_some_and(|found| found.level == QuoteLevel::Elided);
-            for position in (0..self.quotes().len()).filter(is_elided) {
-                let Some((text, span)) = self.reading(position) else { continue };
-                let (_, positions, quotes) =
-                    by_text.entry((text.as_ptr(), text.len())).or_insert((text, Vec::new(), Vec::new()));
-                positions.push(position);
-                quotes.push((self.respelt_quote(position), span));
-            }
-            let by_text = Vec::from_iter(by_text.into_values()).into_par_iter().with_min_len(FEW_CLAIMS / 8);
-            let found = by_text
-                .flat_map_iter(|(text, positions, quotes)| positions.into_iter().zip(kept(text, &quotes)));
-            found.collect::<Vec<_>>().into_iter().collect()
-        })
+    /// If the quote of the claim at `position` is elided: its pieces, in the text of its [reading](Self::reading).
+    pub fn elided_pieces(&self, position: usize) -> Option<&[Range<usize>]> {
+        self.matched().pieces.get(&(position as u32)).map(Vec::as_slice)
     }
 
     /// What the quote of the claim at `position` leaves out. A long gap is given as its two ends, and its offsets.
     pub fn gaps(&self, position: usize) -> Option<(Vec<&str>, Vec<LongGap>)> {
-        let (pieces, (text, _)) = (self.elided_pieces().get(&position)?, self.reading(position)?);
+        let (pieces, (text, _)) = (self.elided_pieces(position)?, self.reading(position)?);
         let (mut shown, mut long) = (Vec::new(), Vec::new());
         for gap in left_out(text, pieces) {
             let Some(ends) = ends_of(&text[gap.clone()]) else {

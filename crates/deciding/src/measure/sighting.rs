@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use documents::{Aligner, Alignment, Cause, Map, Structure, View};
 use evidence::{
-    CodePoints, Miss, PassageFinder, Quote, QuoteLevel, QuoteMatch, Sought, Span, find_places, match_quotes,
+    CodePoints, Miss, PassageFinder, Quote, QuoteLevel, QuoteMatch, Sought, Span, find_places, match_pieces,
+    match_quotes,
 };
 
 /// Where a quote stands in the text as a reader sees it.
@@ -18,6 +19,8 @@ pub struct Sighting {
     pub view: Arc<View>,
     /// In the view.
     pub span: Span,
+    /// Those of an elided quote, until its match is noted.
+    pub(super) pieces: Vec<Range<usize>>,
     /// The quote is only in hidden text. Its match is then absent, so that no policy can accept it.
     pub is_hidden: bool,
     /// The quote and the value with their raised glyphs spelt as the source has them, where that differs.
@@ -158,8 +161,11 @@ impl<'a> Tracer<'a> {
         };
         let quotes: Vec<Quote> =
             quotes.iter().map(|quote| Quote { near: quote.near.map(near), ..*quote }).collect();
-        let found = match_quotes(view.text(), &quotes).into_iter().zip(&quotes);
-        found.map(|(found, quote)| self.trace(view, found, quote.text)).collect()
+        let trace = |((found, pieces), quote): (_, &Quote)| {
+            let (found, sighting) = self.trace(view, found, quote.text);
+            (found, sighting.map(|sighting| Sighting { pieces, ..sighting }))
+        };
+        match_pieces(view.text(), &quotes).into_iter().zip(&quotes).map(trace).collect()
     }
 
     fn in_reading(&self, Alignment { view, quote, start, .. }: Alignment) -> Option<Best> {
@@ -258,7 +264,14 @@ impl<'a> Tracer<'a> {
         let is_hidden = level < QuoteLevel::Fragment
             && self.map.hides(bytes.clone())
             && view.omitted(bytes.clone()).next().is_none();
-        let sighting = Sighting { view: Arc::clone(view), span, is_hidden, quote: None, value: None };
+        let sighting = Sighting {
+            view: Arc::clone(view),
+            span,
+            pieces: Vec::new(),
+            is_hidden,
+            quote: None,
+            value: None,
+        };
         (QuoteMatch { level, span: Some(self.code_points.span(&bytes)), ..found }, Some(sighting))
     }
 }

@@ -52,7 +52,7 @@ pub fn quoted_pieces(database: &Database, position: usize) -> Vec<std::ops::Rang
     let measured = database.measured();
     let pieces = || {
         let (_, span) = measured.reading(position)?;
-        let pieces = measured.elided_pieces().get(&position).cloned().unwrap_or_else(|| vec![span.bytes()]);
+        let pieces = measured.elided_pieces(position).map_or_else(|| vec![span.bytes()], <[_]>::to_vec);
         let Some(sighting) = measured.sighting(position) else { return Some(pieces) };
         Some(pieces.into_iter().flat_map(|piece| sighting.view.parts(piece)).collect())
     };

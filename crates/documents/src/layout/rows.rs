@@ -221,7 +221,13 @@ fn continued_cells(above: &Row, row: &Row, pitch: f32, rules: &[Rect]) -> Option
     // A new figure under a figure makes a new row, whatever its label is.
     let has_label = places[0] == 0;
     let is_amount = |text: &str| text.chars().all(|c| c.is_numeric() || "(),.".contains(c));
-    let is_new = |(at, cell): (&usize, &Cell)| !goes_on((at, cell)) || has_label && is_amount(&cell[0].text);
+    // Several cells at once are a row that leaves out its label, however close it stands.
+    let is_row = |at: usize, lower: &Piece| {
+        places.len() > 2 && last(at).is_figure() && !reads_on(last(at), lower, 0.0)
+    };
+    let is_new = |(at, cell): (&usize, &Cell)| {
+        !goes_on((at, cell)) || is_amount(&cell[0].text) && (has_label || is_row(*at, &cell[0]))
+    };
     let has_new_figure = cells().any(|(at, cell)| *at > 0 && cell[0].is_figure() && is_new((at, cell)));
     let has_new_label = has_label && places.len() > 1 && !cells().take(1).all(goes_on);
     let is_full = places.len() == above.cells.len() && !cells().all(goes_on);

@@ -25,7 +25,8 @@ pub fn pieces(glyphs: &mut [Glyph]) -> Vec<Piece> {
     turn_vertical_lines(glyphs);
     let mut pieces = Vec::new();
     let mut line: Vec<Set> = Vec::new();
-    let mut follows_space = false;
+    // In a line that runs leftwards, even the digits of one number may be drawn in that order.
+    let (mut follows_space, mut is_leftwards) = (false, false);
     // The last glyph that was neither raised nor lowered, and where the line ends.
     let (mut base, mut end) = (None::<Glyph>, 0.0);
     for (at, &glyph) in glyphs.iter().enumerate() {
@@ -53,13 +54,14 @@ pub fn pieces(glyphs: &mut [Glyph]) -> Vec<Piece> {
         let size = base.map_or(glyph.size, |base| base.size.max(glyph.size));
         let goes_on = base.is_some_and(|base| {
             let is_near = (glyph.y - base.y).abs() < if glyph.x - end > size { 0.3 } else { 0.62 } * size;
-            let is_leftwards = is_right_to_left(glyph.c) || is_right_to_left(base.c);
-            base.angle == glyph.angle && is_near && (glyph.x > end - 0.9 * size || is_leftwards)
+            let may_go_left = is_leftwards || is_right_to_left(glyph.c);
+            base.angle == glyph.angle && is_near && (glyph.x > end - 0.9 * size || may_go_left)
         });
         if !goes_on {
             finish(&mut line, &mut pieces);
-            (base, end) = (None, glyph.x);
+            (base, end, is_leftwards) = (None, glyph.x, false);
         }
+        is_leftwards |= is_right_to_left(glyph.c);
         line.push(Set { glyph, gap: (glyph.x - end) / size, follows_space });
         if base.is_none_or(|base| glyph.size > 0.87 * base.size || glyph.x - end > size) {
             base = Some(glyph);

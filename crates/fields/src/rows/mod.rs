@@ -1,15 +1,19 @@
 //! Gives each element of a list its row, and each of its leaves a place in it.
 //!
 //! `layout` cuts the document into rows and sentences, and `anchors` gives each element one of them. `reach` tells how
-//! far its row goes on, and `belonging` whether a place is of that row. `headings` checks that an inner list stands
-//! under its own outer element, and `left_out` finds the rows that no element has.
+//! far its row goes on, and `belonging` whether a place is of that row, by its `columns`, its `clauses` and the lines
+//! `outside` it. `headings` checks that an inner list stands under its own outer element, and `left_out` finds the rows
+//! that no element has.
 
 mod anchors;
 mod belonging;
+mod clauses;
+mod columns;
 mod headings;
 mod layout;
 mod left_out;
 mod lists;
+mod outside;
 mod reach;
 
 use std::collections::BTreeMap;
