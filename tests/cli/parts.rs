@@ -132,16 +132,35 @@ fn an_id_among_those_of_a_reply_on_disk_keeps_its_place_and_one_of_them_conflict
 }
 
 #[test]
+fn a_reply_on_disk_that_is_left_out_takes_no_warning_with_it() {
+    let receipt = |request: &str, note: &str| {
+        let items = ["seller", "Total"]
+            .map(|property| json!({"property": property, "value": "1", "note": note.repeat(600)}));
+        json!({"type": "receipt", "request": request, "status": "succeeded", "reply": items})
+    };
+    let request = |id: &str| json!({"type": "request", "id": id});
+    let calls = vec![request("a"), receipt("a", "x"), receipt("a", "y"), request("b"), receipt("b", "x")];
+    let rules = r#"use std.grounded. permits("*", "*"). single_valued("total")."#;
+    Project::with_log(&[annexes(), calls].concat())
+        .file("policy.dl", rules)
+        .run(&["eval", "log.jsonl", "--rules", "policy.dl", "--keep-going"])
+        .says(&["lists `total`, which does not match the claims' `Total`"]);
+}
+
+#[test]
 fn parts_give_the_records_of_the_whole() {
     let mapping = "[rows]\nid = \"$.id\"\nsource = \"$.file\"\nreply = \"$.answer\"\n[reply]\nshape = \"record\"\nquote = \"$\"";
-    let rules = r#"use std.grounded. permits("*", "*"). required("lines.tax")."#;
-    let project = Project::with_log(&annexes()).file("map.toml", mapping).file("policy.dl", rules);
+    let rules = r#"use std.grounded. permits("*", "*"). required("lines.item")."#;
+    let namesake = json!({"type": "request", "id": "5.txt/lines/1", "expects": "data"});
+    let project = Project::with_log(&[annexes(), vec![namesake]].concat())
+        .file("map.toml", mapping)
+        .file("policy.dl", rules);
     let row = |n: usize| {
         // Some documents have a second record, at the other end of the ids.
         let number = n % (INVOICES - 3);
         project.write(&format!("sources/{number}.txt"), invoice(number));
         let lines =
-            [1, 2].map(|at| json!({"item": (["Saw", "Axe"][at - 1]), "amount": format!("{number}{at}.00")}));
+            json!([{"item": "Saw", "amount": format!("{number}1.00")}, {"amount": format!("{number}2.00")}]);
         let padding = ["Birch Tools Ltd"; 30];
         let answer = json!({"total": format!("7.{number:02}"), "lines": lines, "sellers": padding});
         json!({"id": format!("r{n}"), "file": format!("{number}.txt"), "answer": answer})
@@ -150,6 +169,7 @@ fn parts_give_the_records_of_the_whole() {
     let whole =
         judged(&project, &Options::default().map(project.path("map.toml")).sources(project.path("sources")));
     assert!(whole.summary().left_out >= INVOICES);
+    assert!(whole.summary().missing_values.iter().any(|it| it.subject == "5.txt/lines/1"));
     let flags = ["rows.jsonl", "--rules", "policy.dl", "--map", "map.toml", "--sources", "sources"];
     assert_as_whole(
         &project,

@@ -49,6 +49,15 @@ impl<'a> Haystack<'a> {
         Self { text, folded: OnceCell::new() }
     }
 
+    /// Whether three dots follow each other, in any spelling.
+    pub fn has_ellipsis(&self) -> bool {
+        self.folded().key.contains("...")
+    }
+
+    fn folded(&self) -> &Folded {
+        self.folded.get_or_init(|| Folded::new(self.text))
+    }
+
     /// The best occurrences of each needle.
     pub fn best(&self, needles: &[&str]) -> Vec<Found> {
         let mut found = vec![Found::nothing(); needles.len()];
@@ -76,7 +85,7 @@ impl<'a> Haystack<'a> {
         if needles.is_empty() {
             return;
         }
-        let source = self.folded.get_or_init(|| Folded::new(self.text));
+        let source = self.folded();
         let needles: Vec<Folded> = needles.iter().map(|needle| Folded::new(needle)).collect();
         let keys: Vec<&[u8]> = needles.iter().map(|needle| needle.key.as_bytes()).collect();
         // For each needle, where the first of its overlapping candidates ends, and their number.

@@ -1,5 +1,6 @@
 //! Measures the quotes of one source: the level of each, and the passage to show for it.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use strum::{IntoStaticStr, VariantArray};
@@ -89,7 +90,9 @@ pub fn is_empty_quote(mut quote: &str) -> bool {
 
 /// An ellipsis may be the source's own, so each text is tried whole before it is tried in pieces.
 fn find(source: &Haystack, texts: &[&str]) -> (Vec<Found>, Elisions) {
-    let mut found = source.best(texts);
+    let has_own = LazyCell::new(|| source.has_ellipsis());
+    let whole = texts.iter().map(|&text| if text.contains("...") && !*has_own { "" } else { text });
+    let mut found = source.best(&Vec::from_iter(whole));
     let mut elided = Vec::new();
     for (index, text) in texts.iter().enumerate() {
         if found[index].level <= QuoteLevel::Recased && text.contains(char::is_alphanumeric) {

@@ -57,13 +57,7 @@ impl Links {
 impl Parts {
     pub fn of(log: &Log) -> Self {
         let (mut links, is_filled) = (Links::default(), |name: &Sym| !name.is_empty());
-        for request in &log.requests {
-            let inputs = request.inputs.iter().flatten().map(|&(source, _)| source);
-            links.join(
-                request.id,
-                [request.retry_of, request.subject].into_iter().filter(is_filled).chain(inputs),
-            );
-        }
+        log.requests.iter().for_each(|request| links.join(request.id, named_by(request)));
         let alike = || {
             log.claims.chunk_by(|a, b| (a.source, a.subject, a.request) == (b.source, b.subject, b.request))
         };
@@ -77,10 +71,11 @@ impl Parts {
             links.join(claim.source, [subject].into_iter().chain(Some(claim.request).filter(is_filled)));
         }
         // Any other name may be that of a record's element.
-        let subjects =
-            alike().map(|run| run[0].subject).chain(log.requests.iter().map(|request| request.subject));
-        for name in subjects.chain(log.sources.iter().map(|source| source.id)).filter(|_| !records.is_empty())
-        {
+        let of_requests =
+            log.requests.iter().flat_map(|request| [request.id].into_iter().chain(named_by(request)));
+        let of_claims = alike().flat_map(|run| [run[0].subject, run[0].source, run[0].request]);
+        let names = of_requests.chain(of_claims).chain(log.sources.iter().map(|source| source.id));
+        for name in names.take_while(|_| !records.is_empty()) {
             links.join(name, outer_names(log.text(name)).filter_map(|outer| records.get(outer).copied()));
         }
         // What OCR reads of a file for one of its names shows under all of them.
@@ -138,6 +133,11 @@ impl Parts {
         groups.iter_mut().flat_map(Part::lists).for_each(|list| list.sort_unstable());
         groups
     }
+}
+
+fn named_by(request: &Request) -> impl Iterator<Item = Sym> {
+    let inputs = request.inputs.iter().flatten().map(|&(source, _)| source);
+    [request.retry_of, request.subject].into_iter().filter(|name| !name.is_empty()).chain(inputs)
 }
 
 /// `a/lines` and `a` for `a/lines/0`.

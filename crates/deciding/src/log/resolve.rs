@@ -52,7 +52,8 @@ pub fn resolve(collected: Collected, files: Vec<String>) -> Result<Log, String> 
     let may_clash = !claims.is_empty() && !stated_claims.is_empty();
     claims.append(&mut stated_claims);
     claims.iter_mut().for_each(|claim| defaults.fill_claim(&symbols, claim, request(claim.request)));
-    waiting.retain(|&request, _| reply_counts(request));
+    // A reply that is left out may have been the one to list a property for all.
+    let has_lost_any = waiting.extract_if(|&request, _| !reply_counts(request)).count() > 0;
     sort_claims(&symbols, &mut claims);
 
     answers.sort_by_key(|&(digest, _)| digest);
@@ -70,7 +71,7 @@ pub fn resolve(collected: Collected, files: Vec<String>) -> Result<Log, String> 
         sha256: identity::of_set(collected.digests),
         ..Log::default()
     };
-    if log.is_tangled() {
+    if has_lost_any || log.is_tangled() {
         log.fetch(|_| true)?;
         sort_claims(&log.symbols, &mut log.claims);
     }

@@ -120,16 +120,16 @@ impl Log {
 
     /// The requests of the waiting replies that an answer may be about. It is held against all their claims.
     pub(super) fn answered_requests(&self) -> HashSet<Sym> {
-        let (mut requests, mut sources, mut is_any) = (HashSet::new(), HashSet::new(), false);
+        let (mut requests, mut names, mut is_any) = (HashSet::new(), HashSet::new(), false);
         for answer in self.answers.iter().filter(|_| !self.waiting.is_empty()) {
-            let [claim, source, quote] =
-                ["claim", "source", "quote"].map(|name| self.field(&answer.key, name));
+            let [claim, source, subject, quote] =
+                ["claim", "source", "subject", "quote"].map(|name| self.field(&answer.key, name));
             requests.extend(self.waiting_request(claim));
-            sources.insert(source);
+            names.extend([source, subject].into_iter().filter_map(|name| self.symbols.find(name)));
             is_any |= claim.is_empty() && source.is_empty() && !quote.is_empty();
         }
         let is_meant =
-            |claim: &&Claim| is_any || !sources.is_empty() && sources.contains(self.text(claim.source));
+            |claim: &&Claim| is_any || names.contains(&claim.source) || names.contains(&claim.subject);
         requests.extend(self.claims.iter().filter(is_meant).map(|claim| claim.request));
         requests
     }
