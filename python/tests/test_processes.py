@@ -102,3 +102,11 @@ def test_ctrl_c_ends_a_run_that_would_never_end(tmp_path, arguments, status, pri
         child.send_signal(signal.SIGINT)
         assert child.communicate(timeout=120)[0].startswith(printed)
     assert child.returncode == status
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_an_import_leaves_the_process_its_huge_pages():
+    show = "print([line for line in open('/proc/self/status') if line.startswith('THP_enabled')])"
+    script = f"{show}; import groundrules; groundrules.evaluate([]); {show}"
+    before, after = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    assert after == before
