@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::glyphs;
@@ -12,6 +13,8 @@ use crate::offsets::Offsets;
 
 /// How many passages are listed for one quote. Common pieces form one on every line of a source.
 const MOST_PASSAGES: usize = 100;
+/// With fewer quotes, waking other threads costs more than it saves.
+const MANY_QUOTES: usize = 512;
 
 /// The texts around the ellipses of `quote`; nothing if it has no ellipsis.
 pub fn pieces(quote: &str) -> Option<Vec<String>> {
@@ -57,7 +60,6 @@ fn next_ellipsis(text: &str, from: usize) -> Option<Range<usize>> {
 }
 
 /// The places of one piece: the whole ones from each of the two searches, and then the fragments.
-#[derive(Clone, Default)]
 struct Piece([Offsets; 4]);
 
 impl Piece {
@@ -81,20 +83,41 @@ impl Elisions {
     /// Each quote is given as its number and its pieces.
     pub fn of(source: &Haystack, quotes: &[(usize, Vec<String>)]) -> Self {
         let (texts, indexes) = distinct(quotes.iter().flat_map(|(_, pieces)| pieces).map(String::as_str));
-        let mut pieces = vec![Piece::default(); texts.len()];
-        let list = |level| if level == QuoteLevel::Fragment { 2 } else { 0 };
-        source.verbatim(&texts, |index, level, place| pieces[index].0[list(level)].push(place));
-        source.normalized(&texts, |index, level, place| pieces[index].0[list(level) + 1].push(place));
+        let search = |is_verbatim: bool| {
+            let mut places = vec![[Offsets::default(), Offsets::default()]; texts.len()];
+            let add = |index: usize, level, place| {
+                places[index][usize::from(level == QuoteLevel::Fragment)].push(place)
+            };
+            if is_verbatim {
+                source.verbatim(&texts, add)
+            } else {
+                source.normalized(&texts, add)
+            }
+            places
+        };
+        let (verbatim, normalized) = match quotes.len() {
+            ..MANY_QUOTES => (search(true), search(false)),
+            _ => rayon::join(|| search(true), || search(false)),
+        };
+        let pieces =
+            verbatim.into_iter().zip(normalized).map(|([a, c], [b, d])| Piece([a, b, c, d])).collect();
         let mut indexes = indexes.into_iter();
         let quotes = quotes.iter().map(|(number, own)| (*number, indexes.by_ref().take(own.len()).collect()));
         Self { pieces, quotes: quotes.collect() }
     }
 
-    /// The shortest passages that hold all pieces of a quote in order.
-    pub fn find(&self, quote: usize) -> Found {
-        let own = self.own(quote);
-        let mut found = LEVELS.into_iter().map(|level| Found { level, places: passages(&own, level) });
-        found.find(|found| !found.places.is_empty()).unwrap_or_else(Found::nothing)
+    /// For each quote by its number, the shortest passages that hold all of its pieces in order.
+    pub fn find_all(&self) -> Vec<(usize, Found)> {
+        let find = |quote: usize| {
+            let own = self.own(quote);
+            let mut found = LEVELS.into_iter().map(|level| Found { level, places: passages(&own, level) });
+            (quote, found.find(|found| !found.places.is_empty()).unwrap_or_else(Found::nothing))
+        };
+        Vec::from_iter(self.quotes.keys().copied())
+            .into_par_iter()
+            .with_min_len(MANY_QUOTES)
+            .map(find)
+            .collect()
     }
 
     /// Where they stand in such a passage.

@@ -1,7 +1,7 @@
 //! Finds unbroken texts in a source, and grades each occurrence. Ellipses are left to `elision`.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
@@ -41,12 +41,12 @@ impl Found {
 /// A source, and its normalized form once that is needed.
 pub struct Haystack<'a> {
     text: &'a str,
-    folded: OnceCell<Folded>,
+    folded: OnceLock<Folded>,
 }
 
 impl<'a> Haystack<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, folded: OnceCell::new() }
+        Self { text, folded: OnceLock::new() }
     }
 
     /// Whether three dots follow each other, in any spelling.

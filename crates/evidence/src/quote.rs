@@ -105,7 +105,7 @@ fn find(source: &Haystack, texts: &[&str]) -> (Vec<Found>, Elisions) {
         }
     }
     let elisions = Elisions::of(source, &elided);
-    for (index, in_pieces) in elided.into_iter().map(|(index, _)| (index, elisions.find(index))) {
+    for (index, in_pieces) in elisions.find_all() {
         if in_pieces.level < found[index].level {
             found[index] = in_pieces;
         }

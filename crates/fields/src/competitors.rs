@@ -16,10 +16,8 @@ impl<'a> Survey<'a> {
     /// The label of a place, and the other values that stand at labels of the field.
     pub(crate) fn standing<'q>(&'q self, asker: &Asker<'q>, leaf: &Leaf, place: Labelled<'q>) -> Standing {
         let naming = asker.naming(&place);
-        let mut standing = Standing {
-            label: naming.to_label().filter(|label| label.names != Names::Nothing || leaf.is_searched),
-            ..Standing::default()
-        };
+        let label = Some(naming).filter(|it| it.names != Names::Nothing || leaf.is_searched);
+        let mut standing = Standing { label: label.and_then(Naming::to_label), ..Standing::default() };
         let others = self.competitors(asker, leaf, &place, &naming);
         let Some((other, other_naming)) = others.iter().max_by_key(|(_, naming)| naming.closeness) else {
             return Standing {

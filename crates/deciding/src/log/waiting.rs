@@ -43,7 +43,9 @@ impl Waiting {
 
     /// What two claims of a reply must share for the first to stand for both, beside a property that the log has.
     pub fn kind<'a>(said: &'a Statement) -> impl Eq + std::hash::Hash + Copy + 'a {
-        (&*said.source, &*said.subject, said.quote.is_empty(), said.is_searched, is_boolean(&said.value))
+        // Comparing two empty texts can take a hundred times as long, where the processor reads past a dangling pointer.
+        let names = [&said.source, &said.subject].map(|name| Some(&**name).filter(|name| !name.is_empty()));
+        (names, said.quote.is_empty(), said.is_searched, is_boolean(&said.value))
     }
 
     pub fn count(&self) -> usize {
