@@ -38,6 +38,25 @@ fn assert_held_as(hold: &str, texts: &[&str]) {
 }
 
 #[test]
+fn a_cue_in_an_item_of_a_list_leaves_its_neighbours_alone() {
+    assert_held_as(
+        "negated",
+        &[
+            "Medications:\n- ‹Metformin›\n- «Warfarin» discontinued in May\n- ‹Aspirin›",
+            "• No «fever»\n• ‹Cough› since May\n• Denies «nausea»",
+            "Denies:\n- «fever»\n- no «chills»\n- «nausea»",
+            "- Denies:\n- «fever»\n- «nausea»",
+            "- Negative for\n- «fever»\n- «nausea»",
+            "* Denies\r\n* «fever»\r\n* «nausea»",
+            "- Denies any of these\n  - «fever»\n  - «nausea»",
+            "- No signs of acute\n  «bleeding»",
+            "- «Chest pain»\n- denied",
+            "- «fever»\n- «nausea»\nwere denied.",
+        ],
+    );
+}
+
+#[test]
 fn a_denial_reaches_in_its_direction_to_the_end_of_its_clause() {
     assert_held_as(
         "negated",
