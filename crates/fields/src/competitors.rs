@@ -7,7 +7,7 @@ use evidence::{Shape, ValueLevel, figures, match_value, meaning};
 
 use crate::naming::{Asker, Labelled, Naming};
 use crate::record::{Leaf, Record};
-use crate::slots::Slot;
+use crate::slots::{LONGEST_ENTRY, Slot};
 use crate::standing::{Names, Standing};
 use crate::survey::{MOST_PICKERS, MOST_READ, SLACK, Survey, TIGHT};
 use crate::vocabulary::Kind;
@@ -43,13 +43,18 @@ impl<'a> Survey<'a> {
         naming: &Naming,
     ) -> Vec<(&'q Slot<'a>, Naming<'q>)> {
         let (text, is_flat) = (self.structure.text(), leaf.path.is_empty() && !leaf.is_searched);
-        // A name has parts, and a list has other members.
-        if asker.shape == Shape::Words && naming.names == Names::Own
-            || matches!(leaf.path.last(), Some(crate::Step::Index(_)))
-        {
+        // A name has parts, and a list has other members. But `Other: value` is neither, whatever heading it is under.
+        let is_member = matches!(leaf.path.last(), Some(crate::Step::Index(_)));
+        let is_whole = !is_member && (asker.shape != Shape::Words || naming.names != Names::Own);
+        let is_named =
+            naming.names == Names::Own && naming.label.is_some_and(|label| label.kind < LabelKind::Block);
+        if !is_whole && (is_named || asker.shape != Shape::Words || !self.follows_colon(place)) {
             return Vec::new();
         }
         let mut others = self.slots(leaf.is_searched || naming.names == Names::Rival).at_own_labels(asker);
+        if is_member && others.iter().any(|(slot, _)| slot.place.bytes.contains(&place.bytes.start)) {
+            return Vec::new();
+        }
         if others.is_empty() {
             return others;
         }
@@ -90,6 +95,17 @@ impl<'a> Survey<'a> {
             usize::MAX
         });
         others
+    }
+
+    fn follows_colon(&self, place: &Labelled) -> bool {
+        let (cells, text) = (self.structure.cells(), self.structure.text());
+        let first = self.structure.lines()[cells[place.cell].line].cells[0];
+        let start = cells[first]
+            .bytes
+            .start
+            .max(text.floor_char_boundary(place.bytes.start.saturating_sub(LONGEST_ENTRY)));
+        text.get(start..place.bytes.start)
+            .is_some_and(|before| before.contains(": ") || before.contains(":\t"))
     }
 
     fn amounts(&self, asker: &Asker, are_wanted: bool) -> Vec<(String, String)> {

@@ -7,6 +7,7 @@ use documents::{Label, LabelKind, Structure};
 use evidence::Shape;
 
 use crate::record::Record;
+use crate::slots::LONGEST_ENTRY;
 use crate::standing::{FieldLabel, Names};
 use crate::vocabulary::{Common, Field, Kind, Vocabulary};
 use crate::words::{Outline, WEAK, Word, Words};
@@ -384,12 +385,16 @@ impl<'a> Asker<'a> {
         let (kind, label) = (self.vocabulary.kind(self.field), place.labels[at].0);
         let cell = &self.structure.cells()[place.cell].bytes;
         let before = self.structure.text().get(cell.start..place.bytes.start).unwrap_or_default();
+        let after = self.structure.text().get(place.bytes.end..cell.end).unwrap_or_default();
+        let after = &after[..after.floor_char_boundary(LONGEST_ENTRY)];
         let has_words =
             |text: &str| text.split(' ').any(|word| word.len() > 3 && word.contains(char::is_alphabetic));
         // A label is that of a whole value, and not of the town at its end or of the size in its middle.
         let is_its_value = match (label.kind, self.shape) {
             (LabelKind::After | LabelKind::Heading, _) | (LabelKind::Before, Shape::Words) => false,
             (LabelKind::Block, _) => kind == Some(Kind::Party),
+            // A contract gives a party its role after its name.
+            (LabelKind::Pair, _) if kind == Some(Kind::Party) && after.contains(label.words) => true,
             // It is the label of two things.
             (_, Shape::Words)
                 if kind != Some(Kind::Party)
@@ -399,16 +404,20 @@ impl<'a> Asker<'a> {
             }
             (LabelKind::Column, Shape::Words) => *cell == place.bytes,
             (LabelKind::Column, _) => !has_words(before),
-            (_, Shape::Words) => !before
-                .rsplit([':', '='])
-                .next()
-                .is_some_and(|near| has_words(near) && !near.trim().ends_with(label.words)),
+            (_, Shape::Words) => !before.rsplit([':', '=']).next().is_some_and(|near| {
+                has_words(near) && !near.trim().trim_end_matches('.').ends_with(label.words)
+            }),
             _ => true,
         };
         let Self { vocabulary, field, shape, .. } = *self;
         let limit = if is_its_value { MOST_RIVALS } else { 0 };
+        // The name under the title "Invoice" is not its number.
+        let is_name = kind == Some(Kind::Party)
+            && !self.structure.text()[place.bytes.clone()].contains(char::is_numeric);
+        let may_be = move |other: Option<Kind>| !is_name || other != Some(Kind::Code);
         let is_rival = move |other: &Field| {
             other.property != field.property
+                && may_be(vocabulary.kind(other))
                 && (label.kind != LabelKind::Block || vocabulary.kind(other) == kind)
         };
         let members = self
@@ -431,6 +440,7 @@ impl<'a> Asker<'a> {
         let common = vocabulary.common.iter().enumerate().take(limit).filter(move |&(number, common)| {
             (Some(common.kind) == kind
                 || matches!(kind, Some(Kind::Amount | Kind::Party)) && common.kind == Kind::Code)
+                && may_be(Some(common.kind))
                 && Some(number) != field.common
         });
         let common = common.map(move |(_, common)| (place.fit_to_common(at, common), &*common.field));

@@ -14,7 +14,7 @@ use crate::vocabulary::Vocabulary;
 const MOST_COMPETITORS: usize = 2000;
 const MOST_AMOUNTS: usize = 12;
 /// A longer cell is running text.
-const LONGEST_ENTRY: usize = 160;
+pub const LONGEST_ENTRY: usize = 160;
 
 /// A value of the document.
 pub struct Slot<'a> {

@@ -157,7 +157,12 @@ impl<'a> Structure<'a> {
         if let Some(role) = (cell + 1 < self.cells.len()).then(next).flatten() {
             return (LabelKind::Pair, role.split([',', ';']).next().unwrap_or(role));
         }
-        let role = [", as ", " (the ", " (“", " (\""].iter().find_map(|link| after.strip_prefix(link));
+        // As in `Elm Inc., a Delaware corporation (the "Tenant")`.
+        let described =
+            [", a ", ", an "].iter().any(|link| after.starts_with(link)).then(|| after.find(" ("));
+        let described = described.flatten().filter(|&at| !after[..at].contains(" and ")).unwrap_or(0);
+        let role =
+            [", as ", " (the ", " (“", " (\""].iter().find_map(|link| after[described..].strip_prefix(link));
         let after = role.unwrap_or(after);
         let plain = after.bytes().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b' ').count();
         let stop =
