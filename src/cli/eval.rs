@@ -64,7 +64,7 @@ enum Gate {
     Refused,
     /// An unknown claim, a bad item, an unfinished request, a pending call, or a log with nothing to judge
     Unknown,
-    /// A subject without an accepted value for a `required` property
+    /// A subject without an accepted value for a `required` property, or a row that a record left out
     Missing,
 }
 

@@ -67,15 +67,16 @@ fn write_reasons(page: &mut Page, verdict: &Verdict, proofs: &[Step]) {
         other => other == Some("hold"),
     };
     for proof in proofs.iter().filter(objects) {
-        proof.rules.iter().for_each(|rule| write_sentence(page, 0, origin_of(reason_of(proof), rule)));
+        proof.rules.iter().for_each(|rule| write_sentence(page, 0, origin_of(proof, rule)));
     }
 }
 
 /// The rule that gives a reason, where `rule` only hands it on.
-fn origin_of<'a>(reason: &str, rule: &'a Application) -> &'a Application {
+fn origin_of<'a>(objection: &Step, rule: &'a Application) -> &'a Application {
+    let claim_and_reason = |step: &Step| Some(step.row.as_ref()?.get(..2)?.to_vec());
     let holding = rule.conditions.iter().filter(|step| !step.negated && step.truth == Standing::Certain);
-    let mut with_reason = holding.filter(|step| reason_of(step) == reason);
-    with_reason.find_map(|step| step.rules.first()).map_or(rule, |inner| origin_of(reason, inner))
+    let mut with_reason = holding.filter(|step| claim_and_reason(step) == claim_and_reason(objection));
+    with_reason.find_map(|step| step.rules.first()).map_or(rule, |inner| origin_of(objection, inner))
 }
 
 fn reason_of(step: &Step) -> &str {
