@@ -48,6 +48,8 @@ fn a_cue_in_an_item_of_a_list_leaves_its_neighbours_alone() {
             "- Denies:\n- «fever»\n- «nausea»",
             "- Negative for\n- «fever»\n- «nausea»",
             "* Denies\r\n* «fever»\r\n* «nausea»",
+            "- ‹Ramipril›\n- Stopped:\n  - «Ibuprofen»",
+            "- ‹Pneumonie›\n- Ausschluss «Myokardinfarkt»",
             "- Denies any of these\n  - «fever»\n  - «nausea»",
             "- No signs of acute\n  «bleeding»",
             "- «Chest pain»\n- denied",

@@ -2,12 +2,12 @@
 
 use std::cell::LazyCell;
 
-use documents::LabelKind;
+use documents::{Label, LabelKind};
 use evidence::{Shape, ValueLevel, figures, match_value, meaning};
 
 use crate::naming::{Asker, Labelled, Naming};
 use crate::record::{Leaf, Record};
-use crate::slots::{LONGEST_ENTRY, Slot};
+use crate::slots::Slot;
 use crate::standing::{Names, Standing};
 use crate::survey::{MOST_PICKERS, MOST_READ, SLACK, Survey, TIGHT};
 use crate::vocabulary::Kind;
@@ -43,18 +43,16 @@ impl<'a> Survey<'a> {
         naming: &Naming,
     ) -> Vec<(&'q Slot<'a>, Naming<'q>)> {
         let (text, is_flat) = (self.structure.text(), leaf.path.is_empty() && !leaf.is_searched);
-        // A name has parts, and a list has other members. But `Other: value` is neither, whatever heading it is under.
-        let is_member = matches!(leaf.path.last(), Some(crate::Step::Index(_)));
-        let is_whole = !is_member && (asker.shape != Shape::Words || naming.names != Names::Own);
+        let is_code = self.vocabulary.kind(asker.field) == Some(Kind::Code);
+        // A name has parts, and a list has other members. But what stands under another title is neither.
+        let has_peers = matches!(leaf.path.last(), Some(crate::Step::Index(_)))
+            || asker.shape == Shape::Words && naming.names == Names::Own && !is_code;
         let is_named =
             naming.names == Names::Own && naming.label.is_some_and(|label| label.kind < LabelKind::Block);
-        if !is_whole && (is_named || asker.shape != Shape::Words || !self.follows_colon(place)) {
+        if has_peers && (is_named || asker.shape != Shape::Words || !self.has_other_title(asker, place)) {
             return Vec::new();
         }
         let mut others = self.slots(leaf.is_searched || naming.names == Names::Rival).at_own_labels(asker);
-        if is_member && others.iter().any(|(slot, _)| slot.place.bytes.contains(&place.bytes.start)) {
-            return Vec::new();
-        }
         if others.is_empty() {
             return others;
         }
@@ -80,9 +78,11 @@ impl<'a> Survey<'a> {
                 {
                     false
                 }
-                Names::Own if self.vocabulary.kind(asker.field) == Some(Kind::Code) => {
-                    other.closeness >= naming.closeness
+                Names::Own if is_code && slot.shape == Shape::Words => {
+                    other.closeness >= naming.closeness + SLACK
+                        && text[slot.place.bytes.clone()].contains(char::is_numeric)
                 }
+                Names::Own if is_code => other.closeness >= naming.closeness,
                 Names::Own => !is_flat || is_stated && line(&slot.place) == line(place),
                 Names::Nothing if is_flat => is_stated && other.closeness >= TIGHT,
                 _ => slot.shape != Shape::Words || is_stated || kind == Some(LabelKind::Block),
@@ -97,15 +97,11 @@ impl<'a> Survey<'a> {
         others
     }
 
-    fn follows_colon(&self, place: &Labelled) -> bool {
-        let (cells, text) = (self.structure.cells(), self.structure.text());
-        let first = self.structure.lines()[cells[place.cell].line].cells[0];
-        let start = cells[first]
-            .bytes
-            .start
-            .max(text.floor_char_boundary(place.bytes.start.saturating_sub(LONGEST_ENTRY)));
-        text.get(start..place.bytes.start)
-            .is_some_and(|before| before.contains(": ") || before.contains(":\t"))
+    fn has_other_title(&self, asker: &Asker, place: &Labelled) -> bool {
+        self.structure.title(place.bytes.start).is_some_and(|words| {
+            let title = [Label { kind: LabelKind::Pair, words }];
+            !asker.may_name(&Labelled::with(&title, self.structure, self.vocabulary, place.bytes.clone()))
+        })
     }
 
     fn amounts(&self, asker: &Asker, are_wanted: bool) -> Vec<(String, String)> {

@@ -108,8 +108,13 @@ impl<'a> Labelled<'a> {
         Self { cell, bytes, outline: Outline::of(labels.iter().map(|(_, words)| words)), labels }
     }
 
-    fn of_kinds(&self, kinds: &[LabelKind]) -> impl Iterator<Item = &Words> {
-        self.labels.iter().filter(|(label, _)| kinds.contains(&label.kind)).map(|(_, words)| words)
+    /// The "to" after a date is that of the next one.
+    fn has_word(&self, kinds: &[LabelKind], word: Word) -> bool {
+        self.labels.iter().any(|(label, words)| {
+            kinds.contains(&label.kind)
+                && words.has(word)
+                && (label.kind != LabelKind::After || word.weight > WEAK)
+        })
     }
 
     /// How closely the label at `at` fits a name. The other labels may have the words that it lacks. A common field's
@@ -124,8 +129,7 @@ impl<'a> Labelled<'a> {
         let (label, words) = &self.labels[at];
         let fit_of = |words: &Words| if is_own || name.is_within(words) { name.fit(words) } else { 0 };
         let completed = |kinds: &[LabelKind]| {
-            let is_beside =
-                |word: &Word| !words.has(*word) && self.of_kinds(kinds).any(|other| other.has(*word));
+            let is_beside = |word: &Word| !words.has(*word) && self.has_word(kinds, *word);
             let found = || name.all.iter().copied().filter(is_beside);
             let is_whole = name.telling().all(|word| words.has(word) || is_beside(&word))
                 && name.all.iter().any(|&word| words.has(word))

@@ -4,6 +4,8 @@
 pub enum Element {
     Inline,
     Block,
+    /// A block that stands right under the line before, which may speak of it.
+    Item,
     Heading(u8),
     Table,
     Row,
@@ -27,10 +29,11 @@ impl Element {
             | "tfoot" | "thead" | "colgroup" | "math" | "mrow" | "mi" | "mn" | "mo" | "mfrac" | "msup"
             | "msub" | "mtext" | "semantics" => Self::Inline,
             _ if name.starts_with("ix:") => Self::Inline,
+            "dd" | "li" => Self::Item,
             "address" | "article" | "aside" | "blockquote" | "body" | "button" | "caption" | "center"
-            | "dd" | "details" | "dialog" | "div" | "dl" | "dt" | "fieldset" | "figcaption" | "figure"
-            | "footer" | "form" | "head" | "header" | "html" | "legend" | "li" | "main" | "nav" | "ol"
-            | "p" | "section" | "summary" | "title" | "ul" => Self::Block,
+            | "details" | "dialog" | "div" | "dl" | "dt" | "fieldset" | "figcaption" | "figure"
+            | "footer" | "form" | "head" | "header" | "html" | "legend" | "main" | "nav" | "ol" | "p"
+            | "section" | "summary" | "title" | "ul" => Self::Block,
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Self::Heading(name.as_bytes()[1] - b'0'),
             "table" => Self::Table,
             "tr" => Self::Row,

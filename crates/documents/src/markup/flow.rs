@@ -57,16 +57,19 @@ pub struct Flow<'a> {
     /// The words so far, each with what shows before it.
     runs: Vec<(Range<usize>, String, Manner)>,
     gap: String,
+    /// An item has begun, and has no words yet.
+    is_at_item: bool,
     grids: Vec<Grid>,
 }
 
 impl<'a> Flow<'a> {
     pub fn new(text: &'a str, found: &'a mut Map) -> Self {
-        Self { text, found, runs: Vec::new(), gap: String::new(), grids: Vec::new() }
+        Self { text, found, runs: Vec::new(), gap: String::new(), is_at_item: false, grids: Vec::new() }
     }
 
     pub fn words(&mut self, place: Range<usize>, manner: Manner) {
         let gap = if manner.sight == Sight::Hidden { String::new() } else { std::mem::take(&mut self.gap) };
+        self.is_at_item &= is_blank(&self.text[place.clone()]);
         self.runs.push((place, gap, manner));
     }
 
@@ -85,7 +88,7 @@ impl<'a> Flow<'a> {
     fn end_line(&mut self) {
         if self.grids.last().is_some_and(|grid| grid.is_in_cell) {
             self.space();
-        } else if !self.gap.ends_with("\n\n") {
+        } else if !self.gap.ends_with(if self.is_at_item { "\n" } else { "\n\n" }) {
             self.gap.truncate(self.gap.trim_end_matches(' ').len());
             self.gap.push('\n');
         }
@@ -125,6 +128,11 @@ impl<'a> Flow<'a> {
                 }
                 (grid.column, grid.is_in_cell, cell) =
                     (columns.end, true, (columns.start as u32, spans, is_header));
+            }
+            (Element::Item, _) => {
+                self.is_at_item = true;
+                self.gap.truncate(self.gap.trim_end_matches('\n').len());
+                self.end_line();
             }
             _ => self.end_line(),
         }

@@ -141,7 +141,7 @@ impl Look {
             _ if self.is_removed() => Element::Inline,
             (Element::Break, _) if name != "br" && name != "hr" => Element::Inline,
             (Element::Inline, Some(true)) => Element::Block,
-            (Element::Block, Some(false)) => Element::Inline,
+            (Element::Block | Element::Item, Some(false)) => Element::Inline,
             (element, _) => element,
         }
     }

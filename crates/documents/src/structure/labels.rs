@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::{Role, Ruler, Structure, is_figure, is_sentence, overlap};
+use super::{Line, Role, Ruler, Structure, is_figure, is_sentence, overlap};
 
 /// How many bytes before a place its clause may begin, and after it end.
 const LONGEST_CLAUSE: usize = 120;
 /// How many lines of a block, such as an address, one label may stand above.
 const TALLEST_BLOCK: usize = 5;
+const LONGEST_LIST: usize = 100;
 const MOST_HEADINGS: usize = 4;
 
 /// Words that may name what stands at a place.
@@ -91,6 +92,27 @@ impl<'a> Structure<'a> {
             .chain(headings.take(MOST_HEADINGS))
             .for_each(|words| _ = add(LabelKind::Heading, words));
         labels
+    }
+
+    /// What an entry is listed under: the words before a colon in its line, or else the nearest lead-in or heading
+    /// above. A sentence has none.
+    pub fn title(&self, byte: usize) -> Option<&'a str> {
+        let cell = self.cell_at(byte)?;
+        let own = self.cells[cell].line;
+        let start =
+            self.line_bytes(own).start.max(self.text.ceil_char_boundary(byte.saturating_sub(LONGEST_CLAUSE)));
+        let before = self.text.get(start..byte).unwrap_or_default();
+        if let Some((label, _)) = before.rsplit_once(": ").or(before.rsplit_once(":\t")) {
+            return Some(last_clause(label));
+        }
+        let is_entry = !is_sentence(self.words(cell)) && !self.words(cell).ends_with('.');
+        let is_title = |line: &&Line| {
+            matches!(line.role, Role::Heading(_))
+                || line.cells.len() == 1 && self.cells[line.cells[0]].has_colon
+        };
+        let above =
+            self.lines[..own].iter().rev().take(if is_entry { LONGEST_LIST } else { 0 }).find(is_title);
+        above.map(|line| self.words(line.cells[0]))
     }
 
     /// The cells that head a cell's columns, the lowest first.
@@ -243,7 +265,9 @@ impl<'a> Structure<'a> {
             if is_far || is_sentence(words) || words.starts_with("as ") || is_row() {
                 return;
             }
-            let has_value = other.cells.last() != Some(&upper) && (has_colon || other.cells.len() == 2)
+            let has_value = other.cells.last() != Some(&upper)
+                && (has_colon || other.cells.len() == 2)
+                && !other.cells.iter().all(|&cell| self.cells[cell].has_colon)
                 || words.trim_end_matches(':').contains(':')
                 || words.rsplit_once(' ').is_some_and(|(_, last)| last.len() > 4 && is_figure(last));
             if !has_value && !is_figure(words) {
