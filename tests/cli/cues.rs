@@ -38,12 +38,12 @@ fn assert_held_as(hold: &str, texts: &[&str]) {
 }
 
 #[test]
-fn a_cue_in_an_item_of_a_list_leaves_its_neighbours_alone() {
+fn a_denial_in_one_item_of_a_list_may_speak_of_the_others() {
     assert_held_as(
         "negated",
         &[
-            "Medications:\n- ‹Metformin›\n- «Warfarin» discontinued in May\n- ‹Aspirin›",
-            "• No «fever»\n• ‹Cough› since May\n• Denies «nausea»",
+            "- Patient denies any of the following\n- «fever»\n- «nausea»",
+            "- «Chest pain»\n- patient denied",
             "Denies:\n- «fever»\n- no «chills»\n- «nausea»",
             "- Denies:\n- «fever»\n- «nausea»",
             "- Negative for\n- «fever»\n- «nausea»",

@@ -45,10 +45,7 @@ struct Cue {
 enum Event {
     SentenceEnds,
     ScopeEnds,
-    /// An item of a list counts as a bracket too. Only a real one lets out any cue that speaks backwards.
-    BracketCloses {
-        lets_out: bool,
-    },
+    BracketCloses,
     BracketOpens,
     Cue(Cue),
 }
@@ -68,22 +65,11 @@ impl Scopes {
         }
         let first_from = |byte| scopes.tokens.partition_point(|token| (token.bytes.start as usize) < byte);
         let sentence_ends: Vec<usize> = sentence::sentence_ends(text).map(first_from).collect();
-        let items = Vec::from_iter(
-            neighbouring_items(text)
-                .map(|pair| pair.map(|item| first_from(item.start)..first_from(item.end))),
-        );
         for ((group, way, stop), mut events) in cues {
             let ends = sentence_ends.iter().map(|&at| (scopes.along(way, at..at).start, Event::SentenceEnds));
             events.extend(ends);
             if stop == Stop::Clause {
                 events.extend(scopes.clause_events(hits, group, way));
-                for [upper, lower] in items.iter().cloned() {
-                    let item = scopes.along(way, if way == Way::Forward { upper } else { lower });
-                    events.extend([
-                        (item.start, Event::BracketOpens),
-                        (item.end, Event::BracketCloses { lets_out: false }),
-                    ]);
-                }
             }
             scopes.lanes.push(Lane::swept(way, events));
         }
@@ -169,31 +155,12 @@ impl Scopes {
             .enumerate()
             .filter(|(_, token)| matches!(token.shape, Shape::Opening | Shape::Closing));
         let bracket = move |(at, token): (usize, &Token)| {
-            let closes = Event::BracketCloses { lets_out: way == Way::Backward };
-            let event = if token.shape == opening { Event::BracketOpens } else { closes };
+            let event = if token.shape == opening { Event::BracketOpens } else { Event::BracketCloses };
             (self.along(way, at..at + 1).start, event)
         };
         ends.map(move |hit| (self.along(way, hit.start..hit.end).start, Event::ScopeEnds))
             .chain(brackets.map(bracket))
     }
-}
-
-/// The words of each two lines that follow each other with one bullet at one depth, unless the first leads on.
-fn neighbouring_items(text: &str) -> impl Iterator<Item = [Range<usize>; 2]> {
-    let items = text.split_inclusive('\n').scan(0, |next, line| {
-        let (start, line) = (std::mem::replace(next, *next + line.len()), line.trim_end());
-        let words = line
-            .trim_start()
-            .strip_prefix(['-', '•', '*', '–'])
-            .and_then(|rest| rest.strip_prefix([' ', '\t']));
-        let bullet = words.map(|words| &line[..line.len() - words.len()]);
-        Some(bullet.map(|bullet| (bullet, start + bullet.len()..start + line.len())))
-    });
-    items.clone().zip(items.skip(1)).filter_map(|(upper, lower)| {
-        let ((bullet, upper), (next_bullet, lower)) = upper.zip(lower)?;
-        let leads_on = text[upper.clone()].ends_with([':', '：', ',', '?']);
-        (bullet == next_bullet && !leads_on).then_some([upper, lower])
-    })
 }
 
 impl Event {
@@ -202,8 +169,7 @@ impl Event {
         match self {
             Self::SentenceEnds => 0,
             Self::ScopeEnds => 1,
-            Self::BracketCloses { .. } => 2,
-            Self::BracketOpens => 3,
+            Self::BracketCloses | Self::BracketOpens => 2,
             Self::Cue(cue) => usize::MAX - cue.end,
         }
     }
@@ -223,9 +189,9 @@ impl Lane {
                     Event::SentenceEnds => (in_force, outside) = (None, Vec::new()),
                     Event::ScopeEnds => in_force = outside.last().copied().flatten(),
                     Event::BracketOpens => outside.push(in_force),
-                    Event::BracketCloses { lets_out } => {
+                    Event::BracketCloses => {
                         // "(possible) pneumonia" and "pneumonia (since ruled out)" speak of what is outside.
-                        let gets_out = in_force.is_some_and(|cue| lets_out || at <= cue.end);
+                        let gets_out = in_force.is_some_and(|cue| way == Way::Backward || at <= cue.end);
                         in_force = outside.pop().filter(|_| !gets_out).unwrap_or(in_force);
                     }
                     Event::Cue(cue) => {
