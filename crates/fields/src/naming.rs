@@ -186,7 +186,7 @@ impl<'a> Labelled<'a> {
             .unwrap_or(0);
         let common = field.common.map_or(0, |common| self.fit_to_common(at, &vocabulary.common[common]));
         let is_described = matches!(label.kind, LabelKind::Pair | LabelKind::Row | LabelKind::Column)
-            && words.all.iter().any(|word| word.weight > WEAK && !word.is_number)
+            && words.all.iter().any(|word| word.weight > WEAK && !word.is_optional)
             && words.telling().all(|word| field.description.has(word));
         let fit = own.max(common).max(if is_described { DESCRIBED } else { 0 });
         // `intervention.events` stands under "Intervention".

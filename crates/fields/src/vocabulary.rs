@@ -88,9 +88,9 @@ impl Vocabulary {
         let mut all = Self::default();
         for row in &tables.word_kind {
             match row[0] {
-                "filler" => all.lexicon.weigh(row[1], None),
-                "weak" => all.lexicon.weigh(row[1], Some(WEAK)),
-                "total" => all.lexicon.weigh(row[1], Some(MEDIUM)),
+                "filler" => all.lexicon.weigh(row[1], None, false),
+                kind @ ("weak" | "optional") => all.lexicon.weigh(row[1], Some(WEAK), kind == "optional"),
+                "total" => all.lexicon.weigh(row[1], Some(MEDIUM), false),
                 "legal_form" => all.legal_forms.extend(row[1].split_whitespace().map(bare)),
                 answer => {
                     all.answers.extend(row[1].split_whitespace().map(|word| (bare(word), answer == "yes")))
@@ -239,7 +239,7 @@ impl Vocabulary {
 
     /// Whether a label begins or ends as that of a total does.
     pub(crate) fn is_total(&self, label: &Words) -> bool {
-        let telling = || label.all.iter().filter(|word| word.weight > WEAK && !word.is_number);
+        let telling = || label.all.iter().filter(|word| word.weight > WEAK && !word.is_optional);
         telling()
             .next()
             .into_iter()

@@ -23,8 +23,8 @@ const LONGEST_COMPOUND: usize = 48;
 pub struct Word {
     pub id: u64,
     pub weight: u8,
-    /// It counts in a label only if the name has it too.
-    pub is_number: bool,
+    /// It counts in a label only if the name has it too, as a number or "your" does.
+    pub is_optional: bool,
 }
 
 /// In order, and each once.
@@ -80,12 +80,12 @@ impl Words {
             words.map(|word| usize::from(word.weight)).sum::<usize>()
         };
         let own_only = || self.all.iter().filter(|&&word| !label.has(word));
-        let label_only = || label.all.iter().filter(|&&word| !self.has(word) && !word.is_number);
+        let label_only = || label.all.iter().filter(|&&word| !self.has(word) && !word.is_optional);
         let shared = weight(&mut self.all.iter().filter(|&&word| label.has(word)));
         let is_within = self.telling().all(|word| label.has(word))
-            || label.telling().all(|word| word.is_number || self.has(word));
-        let are_of_two_kinds =
-            own_only().any(|word| word.weight == WEAK) && label_only().any(|word| word.weight == WEAK);
+            || label.telling().all(|word| word.is_optional || self.has(word));
+        let is_kind = |word: &Word| word.weight == WEAK && !word.is_optional;
+        let are_of_two_kinds = own_only().any(is_kind) && label_only().any(is_kind);
         let all = 2 * shared + weight(&mut own_only().chain(label_only()));
         if is_within && !are_of_two_kinds && shared > 0 { (200 * shared / all) as u8 } else { 0 }
     }
@@ -129,9 +129,9 @@ pub struct Lexicon {
 
 impl Lexicon {
     /// Gives each of these words a weight, or none for a filler.
-    pub fn weigh(&mut self, words: &str, weight: Option<u8>) {
+    pub fn weigh(&mut self, words: &str, weight: Option<u8>, is_optional: bool) {
         each_spelling(words, |spelling| {
-            let word = weight.map(|weight| Word { id: hash(stem(spelling)), weight, is_number: false });
+            let word = weight.map(|weight| Word { id: hash(stem(spelling)), weight, is_optional });
             self.learn(spelling, word.into_iter().collect());
         });
     }
@@ -139,7 +139,7 @@ impl Lexicon {
     /// Lets these words stand for themselves, though others with their stem may not.
     pub fn keep(&mut self, words: &str) {
         each_spelling(words, |spelling| {
-            let word = Word { id: hash(stem(spelling)), weight: STRONG, is_number: false };
+            let word = Word { id: hash(stem(spelling)), weight: STRONG, is_optional: false };
             if !self.known.contains_key(&hash(spelling)) {
                 self.learn(spelling, [word].into_iter().collect());
             }
@@ -198,7 +198,7 @@ impl Lexicon {
         match self.known.get(&id).filter(|known| !known.is_empty()) {
             Some(known) => known.iter().for_each(|&word| words.push(word)),
             None => {
-                words.push(Word { id, weight: STRONG, is_number: spelling.starts_with(char::is_numeric) })
+                words.push(Word { id, weight: STRONG, is_optional: spelling.starts_with(char::is_numeric) })
             }
         }
     }
