@@ -110,7 +110,9 @@ proptest! {
     fn a_value_is_found_as_a_quote_is(quote in text(20), cut: (Index, Index), other in text(4)) {
         for value in [slice(&quote, cut), other].iter().filter(|value| value.contains(char::is_alphanumeric)) {
             let as_text = !matches!(match_value(value, &quote), ValueLevel::Equivalent | ValueLevel::Absent);
-            prop_assert_eq!(as_text, measure(&quote, value).level <= QuoteLevel::Recased);
+            // As typed: only a quote is then tried again without the marks that a model adds.
+            let as_typed = occurrences::Haystack::new(&quote).best(&[value.trim()])[0].level;
+            prop_assert_eq!(as_text, as_typed <= QuoteLevel::Recased);
         }
     }
 
